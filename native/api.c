@@ -1,0 +1,173 @@
+/* The life of a model and of a run. */
+#include "kbest.h"
+#include "report.h"
+#include "scan.h"
+#include "search.h"
+#include "semiring_inside.h"
+#include "subforest.h"
+#include <stdlib.h>
+
+static bool extend_store(DxChart *chart, const DxStore *parent) {
+    DX_GUARD(&chart->store.arena, false);
+    chart->report = (DxBytes){0};
+    chart->divergent = NULL;
+    dx_store_extend(&chart->store, parent);
+    return true;
+}
+
+static DxChart *new_chart(const DxProgram *program, const DxChart *model, const DxStore *parent) {
+    DxChart *chart = calloc(1, sizeof *chart);
+    if (!chart) return NULL;
+    chart->program = program;
+    chart->model = model;
+    if (extend_store(chart, parent)) return chart;
+    dx_chart_free(chart);
+    return NULL;
+}
+
+DxChart *dx_model_new(const DxProgram *program, const DxStore *store) {
+    return new_chart(program, NULL, store);
+}
+
+DxChart *dx_chart_new(const DxChart *model) {
+    DxChart *chart = new_chart(model->program, model, &model->store);
+    if (!chart) return NULL;
+    chart->setup = model->setup;
+    chart->store.arena.max_bytes = (size_t)model->setup.limits.max_bytes;
+    return chart;
+}
+
+static void read_setup(DxChart *model, const DxSettings *settings) {
+    DxArena *arena = &model->store.arena;
+    DxTerms *terms = &model->store.terms;
+    DxSetup *setup = &model->setup;
+    const char *types = model->program->constant_types;
+    DxWords given = dx_read_facts(&model->store, (DxBytes){settings->wire, settings->wire_size});
+    const DxWord *next = given.at, *end = given.at + given.count;
+    setup->constants = DX_NEW(arena, DxWord, strlen(types));
+    for (size_t i = 0; types[i]; i++) dx_unbox(terms, *next++, types[i], &setup->constants[i]);
+    setup->penalty_name = *next++;
+    setup->lm_name = *next++;
+    setup->unknown_words_name = *next++;
+
+    /* A name such as f(a) weighs both the symbol of that spelling and the term. */
+    DxWord *as_terms = DX_NEW(arena, DxWord, end - next);
+    for (ptrdiff_t i = 0; i < end - next; i += 2)
+        if (!dx_scan_term(terms, dx_text(dx_term(terms, next[i])), &as_terms[i]))
+            as_terms[i] = next[i];
+    setup->weight_count = dx_term_count(terms);
+    setup->weights = DX_NEW(arena, double, setup->weight_count);
+    for (ptrdiff_t i = 0; i < end - next; i += 2) {
+        DxWord weight;
+        dx_unbox(terms, next[i + 1], 'f', &weight);
+        setup->weights[as_terms[i]] = setup->weights[next[i]] = dx_as_double(weight);
+    }
+    setup->word_penalty = settings->word_penalty;
+    setup->ngrams = settings->ngrams;
+    setup->limits = settings->limits;
+    setup->pop_limits =
+        dx_copy(arena, settings->pop_limits, 8 * (size_t)model->program->relation_count);
+}
+
+/* Returns false, leaving chart->divergent set, if a rule asks for a value that is infinite. */
+static bool derive_finite_values(DxChart *chart) {
+    jmp_buf outer;
+    memcpy(outer, chart->store.arena.on_failure, sizeof outer);
+    chart->divergent = NULL;
+    bool failed = setjmp(chart->store.arena.on_failure);
+    if (!failed) dx_derive(chart);
+    memcpy(chart->store.arena.on_failure, outer, sizeof outer);
+    if (failed && !chart->divergent) longjmp(outer, 1);
+    return !failed;
+}
+
+static const DxSemiring *semiring_of(const DxChart *chart, const DxItem *item) {
+    return chart->program->relations[item->relation].semiring;
+}
+
+bool dx_model_derive(DxChart *model, const DxSettings *settings) {
+    DX_GUARD(&model->store.arena, false);
+    model->store.arena.max_bytes = (size_t)settings->limits.max_bytes;
+    read_setup(model, settings);
+    model->keep = DX_KEEP_ALL;
+    if (!derive_finite_values(model))
+        dx_report_divergence(model, model->divergent, semiring_of(model, model->divergent));
+    if (!settings->ngrams) return true;
+    dx_map_vocabulary(model);
+    dx_prepare_templates(model);
+    return true;
+}
+
+/* The goal, or NULL. Naming a cycle that diverges takes every edge, and so a second attempt. */
+static DxItem *derive_goal(DxChart *chart) {
+    for (;; chart->keep = DX_KEEP_ALL) {
+        if (derive_finite_values(chart)) {
+            DxItem *goal =
+                chart->program->goal < 0 ? NULL : dx_find(chart, chart->program->goal, NULL, 0);
+            const DxSemiring *semiring = goal ? semiring_of(chart, goal) : NULL;
+            /* The language model's costs may yet stop a cycle from gaining. */
+            if (!semiring || !semiring->is_infinite(goal->value) || chart->setup.ngrams)
+                return goal;
+            chart->divergent = goal;
+        }
+        if (chart->keep == DX_KEEP_ALL)
+            dx_report_divergence(chart, chart->divergent, semiring_of(chart, chart->divergent));
+    }
+}
+
+static void write_value(DxWriter *writer, DxChart *chart, const DxItem *goal,
+                        const DxSemiring *semiring) {
+    if (!semiring)
+        dx_write(writer, 'i', 1);
+    else if (semiring->is_infinite(goal->value))
+        dx_report_divergence(chart, goal, semiring);
+    else
+        semiring->write(writer, goal->value);
+}
+
+bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest *request) {
+    DX_GUARD(&chart->store.arena, false);
+    dx_read_facts(&chart->store, (DxBytes){wire, size});
+    bool whole_forest = request->k_best > 1 || request->sum, exact = true;
+    chart->keep = whole_forest || chart->setup.ngrams ? DX_KEEP_ALL
+                  : request->k_best                   ? DX_KEEP_BEST
+                                                      : DX_KEEP_NONE;
+    DxItem *goal = derive_goal(chart);
+    if (goal && chart->setup.ngrams) {
+        DxCubeMaker maker = dx_cube_maker(chart);
+        const DxHypothesis *hypotheses = dx_search(&maker, goal, whole_forest, &exact);
+        goal = dx_forest_of_hypotheses(&maker, goal, hypotheses, whole_forest);
+    }
+    DxWriter writer = {.terms = &chart->store.terms};
+    if (!goal) {
+        dx_write(&writer, 'n', 0);
+    } else if (request->sum && !semiring_of(chart, goal)->is_infinite(goal->value)) {
+        DxSubforest forest = dx_subforest(chart, goal);
+        dx_sum_subforest(chart, &forest);
+        write_value(&writer, chart, forest.root, &dx_inside);
+    } else {
+        write_value(&writer, chart, goal, semiring_of(chart, goal));
+    }
+    dx_write(&writer, 'i', exact);
+    DxDerivation *best =
+        goal && request->k_best ? dx_k_best(chart, goal, request->k_best, request->unique) : NULL;
+    dx_write_derivations(&writer, chart, best, request->trees);
+    chart->report = (DxBytes){writer.bytes.at, writer.bytes.count};
+    return true;
+}
+
+bool dx_chart_clear(DxChart *chart) { return extend_store(chart, &chart->model->store); }
+
+DxStore *dx_chart_store(DxChart *chart) { return &chart->store; }
+
+DxBytes dx_chart_report(const DxChart *chart) { return chart->report; }
+
+void dx_chart_cancel(DxChart *chart) {
+    __atomic_store_n(&chart->store.arena.cancelled, 1, __ATOMIC_RELAXED);
+}
+
+void dx_chart_free(DxChart *chart) {
+    dx_arena_free(&chart->store.arena);
+    free(chart->join_cache);
+    free(chart);
+}

@@ -1,0 +1,113 @@
+#include "arena.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { CHUNK_SIZE = 1 << 18, MAX_SPARE_CHUNKS = 256 };
+
+struct DxBlock {
+    DxBlock *next, **link; /* `link` is the pointer that points here */
+    size_t size;
+    char data[];
+};
+
+void dx_fail(DxArena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(arena->fault.message, sizeof arena->fault.message, format, arguments);
+    va_end(arguments);
+    longjmp(arena->on_failure, 1);
+}
+
+static void link_block(DxBlock **list, DxBlock *block) {
+    block->next = *list;
+    block->link = list;
+    if (*list) (*list)->link = &block->next;
+    *list = block;
+}
+
+static DxBlock *unlink_block(DxBlock *block) {
+    *block->link = block->next;
+    if (block->next) block->next->link = block->link;
+    return block;
+}
+
+static DxBlock *block_of(void *data) { return (DxBlock *)((char *)data - offsetof(DxBlock, data)); }
+
+static void charge(DxArena *arena, size_t size) {
+    dx_check_cancelled(arena);
+    if (arena->max_bytes && arena->bytes + size > arena->max_bytes)
+        dx_fail(arena, "more than %zu MB of memory is needed; raise --max-memory to allow it",
+                arena->max_bytes >> 20);
+    arena->bytes += size;
+}
+
+static DxBlock *new_block(DxArena *arena, size_t size) {
+    DxBlock *block = malloc(sizeof *block + size);
+    if (!block) dx_fail(arena, "out of memory");
+    block->size = size;
+    return block;
+}
+
+void *dx_alloc_slowly(DxArena *arena, size_t size) {
+    charge(arena, size >= DX_LARGE ? size : CHUNK_SIZE);
+    if (size >= DX_LARGE) {
+        link_block(&arena->large_blocks, new_block(arena, size));
+        return arena->large_blocks->data;
+    }
+    DxBlock *chunk =
+        arena->spare_chunks ? unlink_block(arena->spare_chunks) : new_block(arena, CHUNK_SIZE);
+    link_block(&arena->chunks, chunk);
+    arena->next = chunk->data + size;
+    arena->end = chunk->data + CHUNK_SIZE;
+    return chunk->data;
+}
+
+void dx_release(DxArena *arena, void *memory, size_t size) {
+    if (size < DX_LARGE) return;
+    arena->bytes -= block_of(memory)->size;
+    free(unlink_block(block_of(memory)));
+}
+
+void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_t element_size) {
+    size_t count = DX_MAX(DX_MAX(2 * *capacity, needed), 4);
+    size_t old_size = *capacity * element_size, size = count * element_size;
+    if (old_size < DX_LARGE) {
+        void *moved = dx_alloc(arena, size);
+        *capacity = count;
+        return old_size ? memcpy(moved, data, old_size) : moved;
+    }
+    DxBlock *block = block_of(data);
+    charge(arena, size - block->size);
+    DxBlock *moved = realloc(unlink_block(block), sizeof *block + size);
+    link_block(&arena->large_blocks, moved ? moved : block);
+    if (!moved) dx_fail(arena, "out of memory");
+    moved->size = size;
+    *capacity = count;
+    return moved->data;
+}
+
+static void free_blocks(DxBlock **list) {
+    for (DxBlock *block = *list, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *list = NULL;
+}
+
+void dx_arena_clear(DxArena *arena) {
+    int spare = 0;
+    for (DxBlock *chunk = arena->spare_chunks; chunk; chunk = chunk->next) spare++;
+    for (; arena->chunks && spare < MAX_SPARE_CHUNKS; spare++)
+        link_block(&arena->spare_chunks, unlink_block(arena->chunks));
+    free_blocks(&arena->chunks);
+    free_blocks(&arena->large_blocks);
+    arena->next = arena->end = NULL;
+    arena->scratch[0] = arena->scratch[1] = NULL;
+    arena->bytes = 0;
+}
+
+void dx_arena_free(DxArena *arena) {
+    dx_arena_clear(arena);
+    free_blocks(&arena->spare_chunks);
+}

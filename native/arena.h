@@ -1,0 +1,103 @@
+/* Memory that is freed all at once, and failure that unwinds to the caller of the API.
+ *
+ * Whatever the core allocates lives in an arena, so dx_fail can jump out of any depth without a
+ * leak. Allocation never returns NULL: it fails. One thread uses an arena at a time. */
+#pragma once
+#include "api.h"
+#include <setjmp.h>
+#include <string.h>
+
+#define DX_INLINE static inline __attribute__((always_inline))
+#define DX_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define DX_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define DX_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* An allocation of this size gets a block of its own, which can be resized and released. */
+enum { DX_LARGE = 1 << 15 };
+
+typedef struct DxBlock DxBlock;
+
+typedef struct {
+    char *next, *end; /* what is left of the current chunk */
+    DxBlock *chunks, *spare_chunks, *large_blocks;
+    size_t bytes, max_bytes; /* a limit of 0 is none */
+    void *scratch[2];        /* for a semiring's intermediate products */
+    int cancelled;
+    DxFault fault;
+    jmp_buf on_failure;
+} DxArena;
+
+/* Opens an API function, which returns `failure` if anything below it fails. */
+#define DX_GUARD(arena, failure)                                                                   \
+    (arena)->fault.rule = (arena)->fault.source = -1;                                              \
+    if (setjmp((arena)->on_failure)) return failure
+
+_Noreturn void dx_fail(DxArena *arena, const char *format, ...)
+    __attribute__((cold, format(printf, 2, 3)));
+
+DX_INLINE void dx_check_cancelled(DxArena *arena) {
+    if (DX_UNLIKELY(__atomic_load_n(&arena->cancelled, __ATOMIC_RELAXED)))
+        dx_fail(arena, "cancelled");
+}
+
+void *dx_alloc_slowly(DxArena *arena, size_t size);
+
+/* Uninitialised memory, aligned to 8 bytes. */
+DX_INLINE void *dx_alloc(DxArena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    if (DX_UNLIKELY(size >= DX_LARGE || size >= (size_t)(arena->end - arena->next)))
+        return dx_alloc_slowly(arena, size);
+    arena->next += size;
+    return arena->next - size;
+}
+
+DX_INLINE void *dx_zeroed(DxArena *arena, size_t size) {
+    return memset(dx_alloc(arena, size), 0, size);
+}
+
+DX_INLINE void *dx_copy(DxArena *arena, const void *data, size_t size) {
+    void *copy = dx_alloc(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+#define DX_NEW(arena, Type, count) ((Type *)dx_zeroed(arena, sizeof(Type) * (count)))
+
+/* Gives back a large allocation early. A small one stays until the arena is cleared. */
+void dx_release(DxArena *arena, void *memory, size_t size);
+/* Forgets every allocation, keeping some memory for the next input. */
+void dx_arena_clear(DxArena *arena);
+void dx_arena_free(DxArena *arena);
+
+/* A growable array, empty when zeroed. Growing moves it. */
+#define DX_VECTOR(Type)                                                                            \
+    struct {                                                                                       \
+        Type *at;                                                                                  \
+        size_t count, capacity;                                                                    \
+    }
+
+void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_t element_size);
+
+#define DX_RESERVE(arena, vector, needed)                                                          \
+    (DX_UNLIKELY((size_t)(needed) > (vector).capacity)                                             \
+         ? (void)((vector).at = dx_grow(arena, (vector).at, &(vector).capacity, needed,            \
+                                        sizeof *(vector).at))                                      \
+         : (void)0)
+
+#define DX_PUSH(arena, vector, ...)                                                                \
+    do {                                                                                           \
+        __typeof__(*(vector).at) pushed_ = __VA_ARGS__;                                            \
+        DX_RESERVE(arena, vector, (vector).count + 1);                                             \
+        (vector).at[(vector).count++] = pushed_;                                                   \
+    } while (0)
+
+#define DX_POP(vector) ((vector).at[--(vector).count])
+#define DX_LAST(vector) ((vector).at[(vector).count - 1])
+#define DX_RELEASE(arena, vector)                                                                  \
+    dx_release(arena, (vector).at, (vector).capacity * sizeof *(vector).at)
+
+#define DX_REVERSE(array, count)                                                                   \
+    for (size_t low_ = 0, high_ = (count); low_ + 1 < high_; low_++, high_--) {                    \
+        __typeof__(*(array)) swapped_ = (array)[low_];                                             \
+        (array)[low_] = (array)[high_ - 1];                                                        \
+        (array)[high_ - 1] = swapped_;                                                             \
+    }

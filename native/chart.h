@@ -1,0 +1,182 @@
+/* The items of a model or of one input, and the operations that generated rules are made of. */
+#pragma once
+#include "arithmetic.h"
+#include "components.h"
+#include "heap.h"
+#include "ngrams.h"
+#include "program.h"
+
+/* The published items that agree on some columns, in the order of publication. */
+typedef struct {
+    DxItems items;
+    DxWord key[];
+} DxGroup;
+
+typedef struct {
+    DxMap by_args;
+    DxItems items;
+    DxMap *indexes; /* of DxGroups */
+} DxTable;
+
+typedef struct {
+    DxRank rank;
+    DxItems items;
+} DxBucket;
+
+#define DX_BUCKET_BEFORE(a, b) ((a)->rank < (b)->rank)
+DX_HEAP(DxBuckets, DxBucket *, DX_BUCKET_BEFORE)
+
+typedef struct {
+    const DxComponent *component;
+    DxBuckets waiting;
+    DxMap by_rank;
+    DxBucket *current, *latest;
+    uint32_t published;
+    DxWalk walk;
+} DxAgenda;
+
+/* Which edges to record, beyond those that must wait for their tails. */
+typedef enum { DX_KEEP_NONE, DX_KEEP_BEST, DX_KEEP_ALL } DxKeep;
+
+/* What a model fixes for all its inputs. */
+typedef struct {
+    DxWord *constants;
+    double *weights; /* by the number of a feature's name */
+    DxWord weight_count;
+    DxWord penalty_name, lm_name, unknown_words_name;
+    double word_penalty;
+    const DxNgrams *ngrams;
+    const uint32_t *lm_words; /* by the number of a term, below weight_count */
+    int64_t *pop_limits;
+    DxLimits limits;
+} DxSetup;
+
+typedef struct DxJoinCache DxJoinCache;
+typedef struct DxHypothesis DxHypothesis;
+
+struct DxChart {
+    DxStore store;
+    const DxProgram *program;
+    const DxChart *model; /* NULL in the model's own chart */
+    DxSetup setup;
+    DxTable *tables;
+    DxAgenda agenda;
+    DxKeep keep;
+    int64_t item_count;
+    DxItem *divergent; /* the item whose infinite value a rule asked for */
+    DxJoinCache *join_cache;
+    DX_VECTOR(DxHypothesis *) templates; /* each template item's, by its slot */
+    DxBytes report;
+};
+
+/* Derives the components that are this chart's: the model's, or else the input's. */
+void dx_derive(DxChart *chart);
+
+DxItem *dx_new_item(DxChart *chart, int relation, const DxWord *args, DxSlot *slot);
+DxGroup *dx_new_group(DxChart *chart, DxMap *index, const DxWord *key, int length, DxSlot *slot);
+/* An item that belongs to no table, with the relation and arguments of `like` and no edges. */
+DxItem *dx_clone_item(DxChart *chart, const DxItem *like, DxValue value);
+/* Likewise, with its value and copies of its edges. */
+DxItem *dx_copy_item(DxChart *chart, const DxItem *original);
+
+extern const char dx_diverges[]; /* the mishap of reading an infinite value */
+_Noreturn void dx_rule_fails(DxChart *chart, int rule, DxMishap mishap) __attribute__((cold));
+
+DX_INLINE DxItem *dx_find(const DxChart *chart, int relation, const DxWord *args, int arity) {
+    return dx_map_find(&chart->tables[relation].by_args, args, arity, offsetof(DxItem, args))
+        ->record;
+}
+
+/* Finds the item, or adds it to the table and the agenda. */
+DX_INLINE DxItem *dx_item(DxChart *chart, int relation, const DxWord *args, int arity) {
+    DxSlot *slot =
+        dx_map_find(&chart->tables[relation].by_args, args, arity, offsetof(DxItem, args));
+    return slot->record ? slot->record : dx_new_item(chart, relation, args, slot);
+}
+
+DX_INLINE DxItems dx_lookup(const DxChart *chart, int relation, int index, const DxWord *key,
+                            int length) {
+    const DxMap *map = &chart->tables[relation].indexes[index];
+    const DxGroup *group = dx_map_find(map, key, length, offsetof(DxGroup, key))->record;
+    return group ? group->items : (DxItems){0};
+}
+
+DX_INLINE void dx_index(DxChart *chart, DxItem *item, int index, const DxWord *key, int length) {
+    DxMap *map = &chart->tables[item->relation].indexes[index];
+    DxSlot *slot = dx_map_find(map, key, length, offsetof(DxGroup, key));
+    DxGroup *group = slot->record ? slot->record : dx_new_group(chart, map, key, length, slot);
+    DX_PUSH(&chart->store.arena, group->items, item);
+}
+
+#define DX_EACH(item, items)                                                                       \
+    for (DxItem **item##_at = (items).at, **item##_end = item##_at + (items).count, *item;         \
+         item##_at != item##_end && (item = *item##_at, true); item##_at++)
+
+/* Both ends are included, and either may be the most extreme integer. */
+#define DX_RANGE(chart, i, low, high)                                                              \
+    for (int64_t i = low, i##_more = low <= high; i##_more;                                        \
+         i##_more = i < high, i += i##_more, dx_check_cancelled(&(chart)->store.arena))
+
+DX_INLINE double dx_weight(const DxChart *chart, DxWord feature) {
+    return feature < chart->setup.weight_count ? chart->setup.weights[feature] : 0;
+}
+
+/* Adds one rule instance or fact to its head's value, now or once its tails are finished. Returns
+ * the edge if one was recorded; the caller then fills its payload. */
+DX_INLINE DxEdge *dx_contribute(DxChart *chart, const DxSemiring *semiring, DxItem *head, int rule,
+                                const DxValue *factor, DxItem *const *tails, int tail_count,
+                                int payload_size) {
+    DxArena *arena = &chart->store.arena;
+    int ready = DX_FINAL;
+    bool is_best = false;
+#pragma GCC unroll 8
+    for (int i = 0; i < tail_count; i++) ready &= tails[i]->flags;
+    if (ready) {
+        DxValue product = factor ? *factor : tail_count ? tails[0]->value : semiring->one;
+#pragma GCC unroll 8
+        for (int i = !factor; i < tail_count; i++)
+            product = semiring->times(arena, product, tails[i]->value);
+        is_best = semiring->add(arena, &head->value, product);
+        if (chart->keep < (is_best ? DX_KEEP_BEST : DX_KEEP_ALL)) return NULL;
+    } else {
+        head->flags |= DX_WAITING;
+    }
+    DxEdge *edge = dx_alloc(arena, dx_edge_size(tail_count, payload_size));
+    *edge = (DxEdge){.factor = factor ? *factor : semiring->one,
+                     .rule = (int16_t)rule,
+                     .tail_count = (uint16_t)tail_count,
+                     .payload_size = (uint16_t)payload_size,
+                     .pending = !ready};
+#pragma GCC unroll 8
+    for (int i = 0; i < tail_count; i++) edge->tails[i] = tails[i];
+    dx_attach(head, edge, is_best);
+    return edge;
+}
+
+/* A product of weights as it is built up: potential * exp(score). */
+typedef struct {
+    double potential, score;
+} DxFactor;
+
+#define DX_NO_FACTOR ((DxFactor){1, 0})
+
+DX_INLINE DxMishap dx_times_logweight(DxFactor *factor, double score) {
+    factor->score += score;
+    return factor->score < INFINITY ? NULL : "a weight is infinite";
+}
+
+DX_INLINE DxMishap dx_times_weight(DxFactor *factor, DxReading reading, double weight) {
+    if (reading == DX_COSTS) return dx_times_logweight(factor, -weight);
+    if (weight < 0)
+        return "a weight is negative, which only --semiring tropical allows; "
+               "if it is a log, write it as a feature or use logweight";
+    if (factor->potential != 1 || weight == 0 || weight == INFINITY)
+        return dx_times_logweight(factor, log(weight));
+    factor->potential = weight;
+    return NULL;
+}
+
+DX_INLINE bool dx_is_zero(DxFactor factor) { return factor.score == -INFINITY; }
+
+/* How many words a term yields: the elements of a list, those that are gaps apart. */
+int64_t dx_count_words(const DxTerms *terms, DxWord term, bool has_gaps);

@@ -1,0 +1,78 @@
+/* A back-off n-gram model of any order, which scores strings that are built in any order.
+ *
+ * Each n-gram has a gain: its log probability, plus the back-offs that the next word pays if it
+ * cannot extend it, minus those that its prefix was charged. A string scores the sum, over its
+ * words, of the gain of the longest n-gram that ends there. Joining two strings then changes
+ * only the terms whose n-grams cross the seam. For that to hold, every prefix and suffix of an
+ * n-gram is itself stored, with its backed-off probability if the file left it out.
+ *
+ * Scores are base-10 logs. The model is immutable once finished. */
+#pragma once
+#include "terms.h"
+
+enum { DX_MAX_ORDER = 255 };
+
+typedef struct {
+    uint32_t prefix, suffix, word; /* n-gram 0 is the empty one; a word is known by its unigram */
+    uint16_t length;
+    bool extends_left, extends_right;
+    double gain;
+    /* Guesses, for pruning, at what a string will gain when words arrive on that side. */
+    float left_rest, right_rest;
+} DxNgram;
+
+typedef struct {
+    double probability, backoff;
+    double backoffs; /* its own and all its suffixes' */
+} DxNgramScores;
+
+typedef struct {
+    uint32_t prefix, word, ngram;
+} DxNgramSlot;
+
+struct DxNgrams {
+    DxTerms *vocabulary;
+    int order;
+    uint32_t begin, end, unknown;
+    DX_VECTOR(DxNgram) ngrams;
+    DX_VECTOR(DxNgramScores) scores;
+    DX_VECTOR(uint32_t) unigram_of_term;
+    DX_VECTOR(uint32_t) term_of_unigram;
+    DxNgramSlot *slots;
+    size_t slot_count;
+};
+
+/* Add the n-grams by increasing order, then finish. Adding returns false for a duplicate. */
+void dx_ngrams_init(DxNgrams *model, DxTerms *vocabulary, int order, size_t expected);
+bool dx_ngrams_add_word(DxNgrams *model, DxBytes word, double probability, double backoff);
+bool dx_ngrams_add(DxNgrams *model, const uint32_t *words, int length, double probability,
+                   double backoff);
+void dx_ngrams_finish(DxNgrams *model);
+
+uint32_t dx_ngrams_word(const DxNgrams *model, DxBytes word); /* 0 if absent */
+
+/* The log probability of the words and </s>, given <s>. */
+double dx_ngrams_sentence(const DxNgrams *model, const uint32_t *words, size_t count);
+
+/* All that a string's neighbours can see of it: its longest prefix that some n-gram extends to the
+ * left, and its longest suffix that some n-gram extends to the right. Each is twice the n-gram's
+ * number, plus 1 if the string is open, that is, if both are the whole string. */
+typedef struct {
+    uint32_t left, right;
+} DxState;
+
+#define DX_EMPTY_STATE ((DxState){1, 1})
+
+typedef struct {
+    DxState state;
+    double score; /* includes the state's rests */
+} DxScored;
+
+DxScored dx_ngrams_unigram(const DxNgrams *model, uint32_t word);
+DxScored dx_ngrams_begin(const DxNgrams *model);
+/* What a string that starts with dx_ngrams_begin gains from </s>. Its rests cancel. */
+double dx_ngrams_end(const DxNgrams *model, DxState state);
+/* The change in score when a string that ends in `right` meets one that starts with `left`. The
+ * result's left state holds only if the first string is open, and its right only if the second is.
+ */
+DxScored dx_ngrams_join(const DxNgrams *model, uint32_t right, uint32_t left);

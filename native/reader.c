@@ -1,0 +1,69 @@
+#include "reader.h"
+#include <math.h>
+
+bool dx_reader_feed(DxReader *reader, const char *whole_lines, size_t size) {
+    DX_GUARD(&reader->store->arena, false);
+    const char *nul = memchr(whole_lines, 0, size);
+    for (DxBytes rest = {whole_lines, size}; rest.size;) {
+        DxBytes line = dx_field(&rest, '\n');
+        reader->line++;
+        if (nul && nul < rest.data)
+            DX_EXPECTED(reader, "text, but found NUL bytes; save UTF-16 as UTF-8, and give a "
+                                "binary model in its text form");
+        if (!dx_trim(line).size) continue;
+        reader->feature_names.count = reader->feature_values.count = 0;
+        reader->read_line(reader, line);
+    }
+    return true;
+}
+
+bool dx_reader_end_file(DxReader *reader) {
+    DX_GUARD(&reader->store->arena, false);
+    if (reader->end_file) reader->end_file(reader);
+    reader->first_line = reader->line;
+    return true;
+}
+
+int64_t dx_reader_line(const DxReader *reader) { return reader->line; }
+
+double dx_read_number(DxReader *reader, DxBytes text, const char *what) {
+    double value;
+    if (dx_scan_float(text, &value) && isfinite(value)) return value;
+    bool has_comma = text.size && memchr(text.data, ',', text.size);
+    DX_EXPECTED(reader, "%s, but found '%.*s'%s", what, DX_QUOTE(text),
+                has_comma ? "; write decimals with a point, not a comma" : "");
+}
+
+void dx_set_feature(DxReader *reader, DxBytes name, DxBytes value) {
+    DxTerms *terms = &reader->store->terms;
+    size_t position = reader->feature_names.count;
+    double number = dx_read_number(reader, value, "a number as a feature's value");
+    /* The line before usually has the same name here, which saves looking it up. */
+    bool as_before = position < reader->known_names &&
+                     dx_same(name, dx_text(dx_term(terms, reader->feature_names.at[position])));
+    int32_t id = as_before ? reader->feature_names.at[position] : (int32_t)dx_symbol(terms, name);
+    for (size_t i = 0; i < position; i++) {
+        if (reader->feature_names.at[i] != id) continue;
+        reader->feature_values.at[i] = number;
+        return;
+    }
+    DX_PUSH(terms->arena, reader->feature_names, id);
+    DX_PUSH(terms->arena, reader->feature_values, number);
+    reader->known_names = DX_MAX(reader->known_names, position + 1);
+}
+
+bool dx_read_named_feature(DxReader *reader, DxBytes token) {
+    size_t value_start = token.size;
+    while (value_start && token.data[value_start - 1] != '=') value_start--;
+    if (value_start < 2) return false;
+    dx_set_feature(reader, (DxBytes){token.data, value_start - 1}, dx_skip(token, value_start));
+    return true;
+}
+
+DxFact *dx_finish_fact(DxReader *reader, int32_t source, const DxWord *args) {
+    DxFeatures features = {(uint32_t)reader->feature_names.count, reader->feature_names.at,
+                           reader->feature_values.at};
+    DxFact *fact = dx_add_fact(reader->store, source, args, features);
+    if (fact) fact->line = (uint32_t)reader->line;
+    return fact;
+}

@@ -1,0 +1,28 @@
+/* What the readers of model files share: lines, and `Name=value` features.
+ *
+ * A format embeds DxReader as its first member, and sees each line that is not blank. */
+#pragma once
+#include "scan.h"
+#include "store.h"
+
+struct DxReader {
+    DxStore *store;
+    int64_t line, first_line; /* counted across files; `first_line` is this file's */
+    void (*read_line)(DxReader *, DxBytes line);
+    void (*end_file)(DxReader *); /* may be NULL */
+    DX_VECTOR(int32_t) feature_names;
+    DX_VECTOR(double) feature_values;
+    size_t known_names; /* how many of the names are left over from earlier lines */
+};
+
+#define DX_EXPECTED(reader, ...) dx_fail(&(reader)->store->arena, "expected " __VA_ARGS__)
+
+/* A finite number, or an error that says what it was meant to be. */
+double dx_read_number(DxReader *reader, DxBytes text, const char *what);
+
+/* Sets one of the line's features. A name that is repeated keeps its last value. */
+void dx_set_feature(DxReader *reader, DxBytes name, DxBytes value);
+/* Sets a feature from `Name=value`. False if there is no equals sign. */
+bool dx_read_named_feature(DxReader *reader, DxBytes token);
+/* Adds a fact that takes the line's features. */
+DxFact *dx_finish_fact(DxReader *reader, int32_t source, const DxWord *args);

@@ -1,0 +1,218 @@
+#include "report.h"
+#include "scorer.h"
+#include "subforest.h"
+
+typedef struct {
+    DxWord name;
+    double total;
+} Total;
+
+typedef struct {
+    DxWriter *writer;
+    DxChart *chart;
+    DxArena *arena;
+    DxMap totals_by_name;
+    DX_VECTOR(Total *) totals;
+    size_t names_written;
+    DX_VECTOR(DxDerivation *) todo, preorder;
+    DxTokens tokens;
+    DX_VECTOR(uint32_t) lm_words;
+    DX_VECTOR(char) text;
+} Printer;
+
+void dx_write_item(DxWriter *writer, const DxChart *chart, const DxItem *item) {
+    const DxRelation *relation = &chart->program->relations[item->relation];
+    dx_write(writer, 'i', item->relation);
+    for (int i = 0; i < relation->arity; i++)
+        dx_write_column(writer, item->args[i], relation->types[i]);
+    dx_write_list(writer, (size_t)relation->arity);
+}
+
+static void list_in_preorder(Printer *printer, DxDerivation *root) {
+    printer->preorder.count = 0;
+    DX_PUSH(printer->arena, printer->todo, root->edge->rule == DX_PASS ? root->tails[0] : root);
+    while (printer->todo.count) {
+        DxDerivation *next = DX_POP(printer->todo);
+        /* Shared parts can make a tree exponentially larger than its forest. */
+        if ((int64_t)printer->preorder.count >= printer->chart->setup.limits.max_items)
+            dx_fail(printer->arena,
+                    "a derivation has more than %zu steps; raise --max-items to print it",
+                    printer->preorder.count);
+        next->tree_position = (uint32_t)printer->preorder.count;
+        DX_PUSH(printer->arena, printer->preorder, next);
+        for (int i = next->edge->tail_count; i--;)
+            DX_PUSH(printer->arena, printer->todo, next->tails[i]);
+    }
+}
+
+static void add_feature(Printer *printer, DxWord name, double value) {
+    if (value == 0) return;
+    Total *total = dx_map_get(&printer->totals_by_name, name);
+    if (!total) {
+        total = dx_copy(printer->arena, &(Total){name, 0}, sizeof *total);
+        dx_map_put(printer->arena, &printer->totals_by_name, name, total);
+        DX_PUSH(printer->arena, printer->totals, total);
+    }
+    total->total += value;
+}
+
+static void add_edge_features(Printer *printer, const DxEdge *edge) {
+    const DxChart *chart = printer->chart;
+    if (edge->rule >= 0) {
+        const DxWord *payload = dx_payload(edge);
+        for (int i = chart->program->rules[edge->rule].yielded_terms; i < edge->payload_size;
+             i += 2)
+            add_feature(printer, payload[i], dx_as_double(payload[i + 1]));
+        return;
+    }
+    const DxFact *fact = dx_edge_fact(edge);
+    DxFeatures features = dx_fact_features(fact);
+    for (uint32_t i = 0; i < features.count; i++)
+        add_feature(printer, features.names[i], features.values[i]);
+    if (fact->template)
+        add_feature(printer, chart->setup.penalty_name,
+                    chart->setup.word_penalty *
+                        (fact->template->length - fact->template->gap_count));
+}
+
+static void add_lm_features(Printer *printer) {
+    const DxSetup *setup = &printer->chart->setup;
+    printer->lm_words.count = 0;
+    for (size_t i = 0; i < printer->tokens.count; i++) {
+        DX_PUSH(printer->arena, printer->lm_words,
+                dx_lm_word(printer->chart, printer->tokens.at[i].term));
+        add_feature(printer, setup->unknown_words_name,
+                    DX_LAST(printer->lm_words) == setup->ngrams->unknown);
+    }
+    add_feature(printer, setup->lm_name,
+                dx_ngrams_sentence(setup->ngrams, printer->lm_words.at, printer->lm_words.count));
+}
+
+static void write_features(Printer *printer) {
+    for (size_t i = 0; i < printer->totals.count; i++) printer->totals.at[i]->total = 0;
+    for (size_t i = 0; i < printer->preorder.count; i++)
+        add_edge_features(printer, printer->preorder.at[i]->edge);
+    if (printer->chart->setup.ngrams) add_lm_features(printer);
+    size_t count = printer->totals.count;
+    if (count == printer->names_written) {
+        dx_write(printer->writer, 'n', 0);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            dx_write_term(printer->writer, printer->totals.at[i]->name);
+        dx_write_list(printer->writer, printer->names_written = count);
+    }
+    double *values = dx_alloc(printer->arena, count * sizeof *values);
+    for (size_t i = 0; i < count; i++) values[i] = printer->totals.at[i]->total;
+    dx_write_bytes(printer->writer, 'b', (DxBytes){(const char *)values, count * sizeof *values});
+}
+
+static bool join_words(Printer *printer) {
+    printer->text.count = 0;
+    for (size_t i = 0; i < printer->tokens.count; i++) {
+        DxWord id = printer->tokens.at[i].term;
+        const DxTerm *term = id < 0 ? NULL : dx_term(&printer->chart->store.terms, id);
+        if (!term || term->kind != DX_SYMBOL) return false;
+        DX_RESERVE(printer->arena, printer->text, printer->text.count + term->size + 1);
+        if (i) printer->text.at[printer->text.count++] = ' ';
+        memcpy(printer->text.at + printer->text.count, term->words, term->size);
+        printer->text.count += term->size;
+    }
+    return true;
+}
+
+static void write_words(Printer *printer, bool may_join) {
+    if (may_join && join_words(printer)) {
+        dx_write_bytes(printer->writer, 's', (DxBytes){printer->text.at, printer->text.count});
+        return;
+    }
+    for (size_t i = 0; i < printer->tokens.count; i++) {
+        DxWord term = printer->tokens.at[i].term;
+        if (term >= 0)
+            dx_write_term(printer->writer, term);
+        else
+            dx_write_bytes(printer->writer, 'b', (DxBytes){term == DX_OPEN_BRACKET ? "(" : ")", 1});
+    }
+    dx_write_list(printer->writer, printer->tokens.count);
+}
+
+static void write_links(DxWriter *writer, const DxToken *token) {
+    const DxTemplate *template = token->template;
+    if (!template || !template->link_count) {
+        dx_write(writer, 'n', 0);
+        return;
+    }
+    size_t count = 0;
+    for (int i = 0; i < template->link_count; i++) {
+        int32_t link = template->symbols[template->length + i];
+        if (link >> 16 == token->position) dx_write(writer, 'i', link & 0xFFFF), count++;
+    }
+    dx_write_list(writer, count);
+}
+
+static void write_tree(Printer *printer) {
+    DxWriter *writer = printer->writer;
+    for (size_t i = 0; i < printer->preorder.count; i++) {
+        const DxDerivation *node = printer->preorder.at[i];
+        dx_write_item(writer, printer->chart, node->item);
+        dx_write(writer, 'i', node->edge->rule);
+        dx_write(writer, 'i', node->edge->tail_count);
+        dx_write_list(writer, 4);
+    }
+    dx_write_list(writer, printer->preorder.count);
+    size_t words = 0;
+    for (const DxToken *token = printer->tokens.at;
+         token != printer->tokens.at + printer->tokens.count; token++) {
+        if (token->term < 0) continue;
+        dx_write(writer, 'i', token->writer->tree_position);
+        write_links(writer, token);
+        dx_write_list(writer, 2);
+        words++;
+    }
+    dx_write_list(writer, words);
+    dx_write_list(writer, 2);
+}
+
+void dx_write_derivations(DxWriter *writer, DxChart *chart, DxDerivation *first, bool trees) {
+    Printer printer = {.writer = writer, .chart = chart, .arena = &chart->store.arena};
+    dx_map_init(printer.arena, &printer.totals_by_name);
+    size_t count = 0;
+    for (DxDerivation *derivation = first; derivation; derivation = derivation->next, count++) {
+        list_in_preorder(&printer, derivation);
+        dx_flatten_yield(chart, derivation, &printer.tokens);
+        dx_write_float(writer, derivation->score);
+        write_words(&printer, !trees);
+        write_features(&printer);
+        if (trees)
+            write_tree(&printer);
+        else
+            dx_write(writer, 'n', 0);
+        dx_write_list(writer, 5);
+    }
+    dx_write_list(writer, count);
+}
+
+static int rule_on_cycle(const DxItem *item, uint32_t first_slot) {
+    for (const DxEdge *edge = item->edges; edge; edge = edge->next)
+        for (int i = 0; i < edge->tail_count; i++)
+            if (edge->tails[i]->slot >= first_slot) return edge->rule;
+    return DX_FACT;
+}
+
+void dx_report_divergence(DxChart *chart, const DxItem *item, const DxSemiring *semiring) {
+    enum { MAX_LISTED = 8 };
+    DxSubforest forest = dx_subforest(chart, item);
+    int64_t first = dx_divergent_cycle(&forest, semiring);
+    if (first < 0) dx_fail(&chart->store.arena, "a score overflows");
+    uint32_t size = forest.cycle_sizes.at[first], listed = DX_MIN(size, MAX_LISTED);
+    DxWriter writer = {.terms = &chart->store.terms};
+    for (uint32_t i = 0; i < listed; i++) {
+        const DxItem *member = forest.items.at[first + size - 1 - i];
+        dx_write_item(&writer, chart, member);
+        dx_write(&writer, 'i', rule_on_cycle(member, (uint32_t)first + 1));
+        dx_write_list(&writer, 3);
+    }
+    dx_write_list(&writer, listed);
+    chart->report = (DxBytes){writer.bytes.at, writer.bytes.count};
+    dx_fail(&chart->store.arena, "the value diverges on a cycle of %u item%s", size,
+            size > 1 ? "s" : "");
+}

@@ -1,0 +1,75 @@
+#include "store.h"
+#include "wire.h"
+#include <math.h>
+#include <stdlib.h>
+
+static bool init_root(DxStore *store, int32_t count, const char *types) {
+    DX_GUARD(&store->arena, false);
+    dx_terms_init(&store->terms, &store->arena, NULL);
+    store->source_count = count;
+    store->sources = DX_NEW(&store->arena, DxSource, count);
+    const char *next = dx_copy(&store->arena, types, strlen(types) + 1);
+    for (DxSource *source = store->sources; source < store->sources + count; source++) {
+        *source = (DxSource){.types = next, .arity = (int)strcspn(next, ";")};
+        next += source->arity + 1;
+    }
+    return true;
+}
+
+DxStore *dx_store_new(int32_t sources, const char *types) {
+    DxStore *store = calloc(1, sizeof *store);
+    if (!store || init_root(store, sources, types)) return store;
+    dx_store_free(store);
+    return NULL;
+}
+
+void dx_store_extend(DxStore *store, const DxStore *parent) {
+    dx_arena_clear(&store->arena);
+    dx_terms_init(&store->terms, &store->arena, &parent->terms);
+    store->parent = parent;
+    store->trie_nodes = parent->trie_nodes;
+    store->source_count = parent->source_count;
+    store->sources = DX_NEW(&store->arena, DxSource, parent->source_count);
+    for (int i = 0; i < parent->source_count; i++)
+        store->sources[i] =
+            (DxSource){.types = parent->sources[i].types, .arity = parent->sources[i].arity};
+}
+
+void dx_store_free(DxStore *store) {
+    dx_arena_free(&store->arena);
+    free(store);
+}
+
+const DxFault *dx_store_fault(const DxStore *store) { return &store->arena.fault; }
+
+/* Neighbouring facts nearly always name the same features, and then share the list. */
+static const int32_t *keep_names(DxStore *store, const DxFact *previous, DxFeatures features) {
+    size_t size = features.count * sizeof *features.names;
+    if (!size) return NULL;
+    if (previous && previous->feature_count == features.count &&
+        !memcmp(previous->feature_names, features.names, size))
+        return previous->feature_names;
+    return dx_copy(&store->arena, features.names, size);
+}
+
+DxFact *dx_add_fact(DxStore *store, int32_t source, const DxWord *args, DxFeatures features) {
+    if (source < 0) return NULL;
+    if (features.count > UINT16_MAX)
+        dx_fail(&store->arena, "a fact may have at most %d features", UINT16_MAX);
+    DxSource *list = &store->sources[source];
+    DxFact *fact = dx_alloc(&store->arena, sizeof *fact + 8 * (list->arity + features.count));
+    *fact = (DxFact){.weight = NAN,
+                     .feature_names = keep_names(store, list->last, features),
+                     .feature_count = (uint16_t)features.count,
+                     .arity = (uint16_t)list->arity};
+    if (list->arity) memcpy(fact->args, args, 8 * (size_t)list->arity);
+    if (features.count) memcpy(fact->args + list->arity, features.values, 8 * features.count);
+    *(list->last ? &list->last->next : &list->first) = fact;
+    return list->last = fact;
+}
+
+bool dx_store_add(DxStore *store, const char *wire, size_t size) {
+    DX_GUARD(&store->arena, false);
+    dx_read_facts(store, (DxBytes){wire, size});
+    return true;
+}
