@@ -1,0 +1,3 @@
+from dedux.cli.main import main
+
+main()

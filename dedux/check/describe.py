@@ -1,0 +1,94 @@
+"""The interface of a checked program: what a run must be given."""
+
+import re
+from itertools import takewhile
+
+from dedux.check.program import GOAL, Program, Relation
+from dedux.interface import Declaration, InlineFact, Interface, Parameter, Setting, Shape, Source
+from dedux.readers import READERS
+from dedux.syntax import nodes as n
+from dedux.syntax.unparse import unparse
+from dedux.values import CONS, NIL, Term, Value
+
+
+def source_numbers(program: Program) -> dict[str, int]:
+    """A reader does not fill the relations that no rule uses."""
+    used = {atom.relation for rule in program.rules for atom in rule.atoms}
+    given = (r for r in program.relations.values() if r.has_facts)
+    return {r.name: i for i, r in enumerate(r for r in given if r.name in used or not r.provided)}
+
+
+def as_setting(expr: n.Piece) -> Setting:
+    assert isinstance(expr, n.Const | n.Param)
+    return Setting(expr.value) if isinstance(expr, n.Const) else Setting(expr.name, is_param=True)
+
+
+def describe(program: Program, text: str) -> Interface:
+    numbers = source_numbers(program)
+    intersect, penalize = program.intersect, program.penalize
+    opening_comment = takewhile(lambda line: line.startswith("#"), text.strip().split("\n"))
+    return Interface(
+        sources=tuple(_source(program.relations[name]) for name in numbers),
+        declarations=tuple(_declaration(d, numbers) for d in program.declarations),
+        params=tuple(
+            Parameter(name, program.default_of(name), _comment(declaration))
+            for name, declaration in program.params.items()
+        ),
+        default_weights=program.default_weights,
+        has_output=program.relations[GOAL].shape is not Shape.SILENT,
+        language_model=(intersect.model, as_setting(intersect.feature)) if intersect else None,
+        word_penalty=(as_setting(penalize.amount), as_setting(penalize.feature))
+        if penalize
+        else None,
+        help=" ".join(line.lstrip("# ").strip() for line in opening_comment),
+    )
+
+
+def _source(relation: Relation) -> Source:
+    assert relation.types is not None
+    position_column = relation.provided.position_column if relation.provided else None
+    inline = tuple(map(_inline_fact, relation.inline))
+    return Source(relation.name, relation.columns, relation.types, inline, position_column)
+
+
+def _inline_fact(rule: n.Rule) -> InlineFact:
+    args = tuple(map(_value, rule.head.args))
+    match rule.body:
+        case (n.Weight(n.Const(weight)),):
+            return InlineFact(args, float(weight), str(rule.at))
+    return InlineFact(args, None, str(rule.at))
+
+
+def _value(expr: n.Expr) -> Value:
+    if isinstance(expr, n.Const):
+        return expr.value
+    assert isinstance(expr, n.Compound)
+    args = tuple(map(_value, expr.args))
+    if expr.functor == NIL:
+        return ()
+    if expr.functor == CONS and isinstance(args[1], tuple):
+        return (args[0], *args[1])
+    return Term(expr.functor, args)
+
+
+def _declaration(declaration: n.FactsDecl | n.ReaderDecl, numbers: dict[str, int]) -> Declaration:
+    name = declaration.name
+    if isinstance(declaration, n.FactsDecl):
+        reader, relations = "facts", [name]
+        what = "facts: " + unparse(declaration).partition(f"{declaration.scope} ")[2][:-1]
+    else:
+        reader = declaration.reader
+        relations = [f"{name}.{suffix}" for suffix in READERS[reader].relations]
+        what = READERS[reader].description
+    sources = tuple(numbers.get(relation, -1) for relation in relations)
+    text = "; ".join(filter(None, (what, _comment(declaration))))
+    return Declaration(
+        name, reader, declaration.scope == "input", declaration.optional, sources, text
+    )
+
+
+def _comment(declaration: n.Node) -> str:
+    """The comment that ends a declaration's line is its help."""
+    at = declaration.at
+    comment = re.match(r"\s*#(.*)", at.text[at.column - 1 + at.width :])
+    return comment[1].strip() if comment else ""

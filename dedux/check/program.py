@@ -1,0 +1,50 @@
+"""The checked program."""
+
+from dataclasses import dataclass, field
+
+from dedux.errors import Position
+from dedux.interface import Shape
+from dedux.readers import Provided
+from dedux.syntax import nodes as n
+from dedux.values import Scalar, Type
+
+GOAL = "goal"
+
+
+@dataclass
+class Relation:
+    name: str
+    arity: int
+    at: Position
+    columns: tuple[str, ...] = ()  # their names, if it is declared
+    types: tuple[Type, ...] | None = None  # as declared, or later as inferred
+    scopes: set[str] = field(default_factory=set)  # "model" or "input", for declared facts
+    provided: Provided | None = None  # if a reader fills it
+    inline: list[n.Rule] = field(default_factory=list)  # facts in the spec that are plain data
+    shape: Shape = Shape.SILENT
+
+    @property
+    def has_facts(self) -> bool:
+        return bool(self.scopes or self.inline)
+
+
+@dataclass
+class Program:
+    relations: dict[str, Relation] = field(default_factory=dict)
+    rules: list[n.Rule] = field(default_factory=list)
+    declarations: list[n.FactsDecl | n.ReaderDecl] = field(default_factory=list)
+    params: dict[str, n.ParamDecl] = field(default_factory=dict)
+    default_weights: dict[str, float] = field(default_factory=dict)
+    intersect: n.Intersect | None = None
+    penalize: n.Penalize | None = None
+    beams: dict[str, n.Beam] = field(default_factory=dict)
+    written: dict[Position, n.Rule] = field(default_factory=dict)  # rules as the user wrote them
+
+    def default_of(self, param: str) -> Scalar:
+        value = self.params[param].value
+        return value.value if isinstance(value, n.Const) else 0
+
+
+def plain_name(relation: str) -> str:
+    """The name in the spec of a relation that the compiler derived from another."""
+    return relation.partition("@")[0]

@@ -1,0 +1,231 @@
+"""Expressions, conversions and pattern matching, as C statements.
+
+An int is an int64_t, a float a double, and anything else the number of a term.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import count
+
+from dedux.check.describe import as_setting
+from dedux.check.typing_rules import RuleTypes, operation_type
+from dedux.codegen.writer import Unit, as_comment, identifier
+from dedux.interface import Setting
+from dedux.syntax import nodes as n
+from dedux.syntax.unparse import unparse
+from dedux.values import Type
+
+TERMS = "&chart->store.terms"
+SKIP = "continue;"
+
+_OPERATIONS = {
+    "+": "add",
+    "-": "subtract",
+    "*": "multiply",
+    "/": "divide",
+    "//": "floor_divide",
+    "%": "modulo",
+}
+
+
+@dataclass(frozen=True)
+class CValue:
+    code: str
+    type: Type
+
+    @property
+    def word(self) -> str:
+        """As a column holds it."""
+        return f"dx_from_double({self.code})" if self.type is Type.FLOAT else self.code
+
+
+ZERO = CValue("0", Type.INT)
+
+
+def from_word(code: str, kind: Type) -> CValue:
+    return CValue(f"dx_as_double({code})" if kind is Type.FLOAT else code, kind)
+
+
+def c_type(kind: Type) -> str:
+    return {Type.INT: "int64_t", Type.FLOAT: "double"}.get(kind, "DxWord")
+
+
+class Expressions:
+    """Writes into one rule's functions. `bound` is the variables that are in scope."""
+
+    def __init__(self, unit: Unit, rule_number: int) -> None:
+        self.unit, self.out, self.number = unit, unit.out, rule_number
+        self.types: RuleTypes = unit.plan.types[rule_number]
+        self.bound: set[str] = set()
+        self.temporaries = count(1)
+        self.on_mishap: Callable[[str], None] = self.fail
+
+    def fail(self, mishap: str) -> None:
+        self.out.line(f"dx_rule_fails(chart, {self.number}, {mishap});")
+
+    def fresh(self, prefix: str = "t") -> str:
+        return f"{prefix}{next(self.temporaries)}"
+
+    def variable(self, name: str) -> CValue:
+        place = list(self.types.variables).index(name)
+        return CValue(f"v{place}_{identifier(name)}".rstrip("_"), self.types.variables[name])
+
+    def declare(self, value: CValue) -> CValue:
+        named = CValue(self.fresh(), value.type)
+        self.out.line(f"{c_type(value.type)} {named.code} = {value.code};")
+        return named
+
+    def check(self, call: str) -> None:
+        """Runs a call that returns a mishap or NULL."""
+        mishap = self.fresh("mishap")
+        self.out.line(f"DxMishap {mishap} = {call};")
+        with self.out.block(f"if (DX_UNLIKELY({mishap}))"):
+            self.on_mishap(mishap)
+
+    # ---- Values
+
+    def value(self, expr: n.Expr) -> CValue:
+        kind = self.types.of(expr)
+        match expr:
+            case n.Var(name):
+                return self.variable(name)
+            case n.Const(int(value)):
+                return CValue(
+                    "INT64_MIN"
+                    if value == -(2**63)
+                    else f"INT64_C({value})"
+                    if abs(value) >= 2**31
+                    else str(value),
+                    kind,
+                )
+            case n.Const(float(value)):
+                return CValue(repr(value), kind)
+            case n.Const() | n.Param():
+                return from_word(self._constant(as_setting(expr), kind, unparse(expr)), kind)
+            case n.Compound(functor, args):
+                words = [self.functor(functor), *(self.term(self.value(arg)) for arg in args)]
+                call = f"dx_compound({TERMS}, (DxWord[]){{{', '.join(words)}}}, {len(args)})"
+                return self.declare(CValue(call, kind))
+            case n.Op("words", (words, n.Const(has_gaps))):
+                return CValue(
+                    f"dx_count_words({TERMS}, {self.term(self.value(words))}, {has_gaps})", kind
+                )
+        return self.apply(expr.op, [self.value(arg) for arg in expr.args])
+
+    def functor(self, name: str) -> str:
+        return self._constant(Setting(name), Type.SYMBOL, name)
+
+    def _constant(self, setting: Setting, kind: Type, written: str) -> str:
+        place = self.unit.constant(setting, kind)
+        return f"chart->setup.constants[{place} /* {as_comment(written)} */]"
+
+    def apply(self, op: str, args: list[CValue]) -> CValue:
+        if op == "neg":
+            return self.apply("-", [ZERO, *args])
+        if op == "abs":
+            return self.apply("max", [*args, self.apply("neg", args)])
+        if len(args) > 2:
+            return reduce(lambda a, b: self.apply(op, [a, b]), args)
+        kind, name = operation_type(op, [arg.type for arg in args]), _OPERATIONS.get(op, op)
+        if kind is Type.TERM:
+            operands = [TERMS, f"dx_int_{name}", f"dx_float_{name}", *map(self.term, args)]
+            function = "dx_term_apply"
+        else:
+            operands = [self.require(arg, kind, "DX_NOT_A_NUMBER").code for arg in args]
+            function = f"dx_{kind.value}_{name}"
+        result = self.declare(CValue("0", kind))
+        self.check(f"{function}({', '.join(operands)}, &{result.code})")
+        return result
+
+    # ---- Conversions
+
+    def term(self, value: CValue) -> str:
+        return (
+            f"dx_box_{value.type.value}({TERMS}, {value.code})"
+            if value.type.is_number
+            else value.code
+        )
+
+    def convert(self, value: CValue, kind: Type) -> tuple[CValue, str | None]:
+        """The value in another type's form, and the C condition under which it has one."""
+        if value.type is kind:
+            return value, None
+        if kind is Type.FLOAT and value.type is Type.INT:
+            return CValue(f"(double){value.code}", kind), None
+        if kind is Type.INT and value.type is Type.FLOAT:
+            return CValue(f"(int64_t){value.code}", kind), f"dx_is_integral({value.code})"
+        if kind in (Type.TERM, Type.STRUCTURE):
+            boxed = CValue(self.term(value), kind)
+            return self.declare(boxed) if value.type.is_number else boxed, None
+        word = self.declare(CValue("0", Type.TERM)).code
+        return from_word(
+            word, kind
+        ), f"dx_unbox({TERMS}, {self.term(value)}, '{kind.code}', &{word})"
+
+    def require(self, value: CValue, kind: Type, mishap: str) -> CValue:
+        converted, fits = self.convert(value, kind)
+        if fits:
+            self.check(f"{fits} ? NULL : {mishap}")
+        return converted
+
+    def narrow(self, value: CValue, kind: Type) -> CValue:
+        """Converts, or else skips this instance of the rule."""
+        converted, fits = self.convert(value, kind)
+        if fits:
+            self.out.line(f"if (!{fits}) {SKIP}")
+        return converted
+
+    # ---- Tests and matches
+
+    def compare(self, op: str, left: CValue, right: CValue) -> str:
+        kinds = (left.type, right.type)
+        if kinds == (Type.INT, Type.FLOAT):
+            return f"dx_compare_int_float({left.code}, {right.code}) {op} 0"
+        if kinds == (Type.FLOAT, Type.INT):
+            return f"0 {op} dx_compare_int_float({right.code}, {left.code})"
+        if left.type.is_number and right.type.is_number:
+            return f"{left.code} {op} {right.code}"
+        if op in ("==", "!="):
+            return f"{self.term(left)} {op} {self.term(right)}"
+        sign = self.fresh("sign")
+        self.out.line(f"int {sign} = 0;")
+        self.check(f"dx_term_compare({TERMS}, {self.term(left)}, {self.term(right)}, &{sign})")
+        return f"{sign} {op} 0"
+
+    def match(self, pattern: n.Expr, value: CValue) -> None:
+        """Binds the pattern's variables, or skips this instance."""
+        if isinstance(pattern, n.Compound):
+            args, arity = self.fresh("args"), len(pattern.args)
+            functor = self.functor(pattern.functor)
+            self.out.line(
+                f"const DxWord *{args} = dx_match({TERMS}, {self.term(value)}, {functor}, {arity});"
+            )
+            self.out.line(f"if (!{args}) {SKIP}")
+            for index, arg in enumerate(pattern.args):
+                self.match(arg, CValue(f"{args}[{index}]", Type.TERM))
+        elif n.names(pattern) <= self.bound:
+            self.out.line(f"if ({self.compare('!=', self.value(pattern), value)}) {SKIP}")
+        elif isinstance(pattern, n.Var):
+            variable = self.variable(pattern.name)
+            value = self.narrow(value, variable.type)
+            self.out.line(f"{c_type(variable.type)} {variable.code} = {value.code};")
+            self.bound.add(pattern.name)
+        else:
+            assert isinstance(pattern, n.Op)
+            self._solve(pattern, self.narrow(value, self.types.of(pattern)))
+
+    def _solve(self, pattern: n.Op, result: CValue) -> None:
+        place = next(i for i, arg in enumerate(pattern.args) if not n.names(arg) <= self.bound)
+        known = ZERO if pattern.op == "neg" else self.value(pattern.args[1 - place])
+        # If undoing the operation goes wrong, there is simply no solution.
+        on_mishap, self.on_mishap = self.on_mishap, lambda _: self.out.line(SKIP)
+        if pattern.op == "*" and result.type is Type.INT:
+            self.out.line(f"if ({self.apply('%', [result, known]).code}) {SKIP}")
+            solution = self.apply("//", [result, known])
+        elif pattern.op == "neg" or (pattern.op == "-" and place == 1):
+            solution = self.apply("-", [known, result])
+        else:
+            solution = self.apply({"+": "-", "-": "+", "*": "/"}[pattern.op], [result, known])
+        self.on_mishap = on_mishap
+        self.match(pattern.args[place], solution)

@@ -1,0 +1,155 @@
+"""The whole C file: a function for each rule, each component's loops, and their description."""
+
+from dedux.check.describe import as_setting, source_numbers
+from dedux.check.program import GOAL, plain_name
+from dedux.codegen.firing import write_firing
+from dedux.codegen.joins import JoinWriter
+from dedux.codegen.writer import Unit, array
+from dedux.codegen.yields import YieldCode, compile_yield
+from dedux.interface import Compiled, RelationInfo, RuleInfo
+from dedux.plan.loops import Join
+from dedux.plan.planner import Component, Plan
+from dedux.syntax.unparse import unparse
+from dedux.transform.specialize import Table
+
+
+def generate(plan: Plan) -> Compiled:
+    unit, spec = Unit(plan), plan.spec
+    out, program = unit.out, spec.program
+    out.line('#include "chart.h"')
+    for native in sorted({t.semiring.native or "" for t in spec.tables.values() if t.has_values}):
+        out.line(f'#include "semiring_{native}.h"')
+    out.line()
+    out.line(f"enum {{ {', '.join([*map(unit.table_id, spec.tables), 'RELATIONS'])} }};")
+    yields = [compile_yield(unit, number) for number in range(len(spec.rules))]
+    for number, code in enumerate(yields):
+        out.line()
+        write_firing(unit, number, code)
+    components = [
+        _write_component(unit, i, component) for i, component in enumerate(plan.components)
+    ]
+
+    numbers = source_numbers(program)
+    sources = {
+        t.name: numbers.get(plain_name(t.name)) if t.relation.has_facts else None
+        for t in spec.tables.values()
+    }
+    _write_description(unit, sources, yields, components)
+    written = (program.written[rule.at] for rule in spec.rules)
+    return Compiled(
+        c_source="\n".join(out.lines) + "\n",
+        relations=tuple(
+            RelationInfo(
+                plain_name(name),
+                table.shape,
+                sources[name],
+                as_setting(program.beams[name].pop_limit) if name in program.beams else None,
+            )
+            for name, table in spec.tables.items()
+        ),
+        rules=tuple(RuleInfo(rule.label, str(rule.at), unparse(rule)) for rule in written),
+        constants=tuple(setting for setting, _ in unit.constants),
+    )
+
+
+def _write_component(unit: Unit, number: int, component: Component) -> str:
+    """Returns its entry in the description."""
+    out, plan = unit.out, unit.plan
+
+    def write_joins(joins: list[Join], table: Table | None) -> None:
+        for join in joins:
+            atoms = plan.spec.rules[join.rule].atoms
+            if table is None or atoms[join.trigger or 0].relation == table.name:
+                JoinWriter(unit, join, component.names).write()
+
+    def write_handler(name: str, joins: list[Join], indexes: bool) -> str:
+        out.line()
+        with out.block(f"static void {name}(DxChart *chart, DxItem *item)"):
+            for table in component.tables:
+                with out.block(f"if (item->relation == {unit.table_id(table.name)})"):
+                    for index, key in enumerate(plan.indexes[table.name] if indexes else ()):
+                        words = array("DxWord", [f"item->args[{column}]" for column in key])
+                        out.line(f"dx_index(chart, item, {index}, {words});")
+                    write_joins(joins, table)
+        return name
+
+    out.line()
+    out.comment(f"---- {', '.join(component.names)}")
+    rank = "NULL" if component.order.is_trivial else _write_rank(unit, number, component)
+    out.line()
+    with out.block(f"static void seed_{number}(DxChart *chart)"):
+        write_joins(component.seeds, None)
+    opener = write_handler(f"open_{number}", component.level, indexes=True)
+    closer = (
+        write_handler(f"close_{number}", component.rising, False) if component.rising else "NULL"
+    )
+    relations = array("const int", [unit.table_id(name) for name in component.names])
+    per_input = _bool(component.tables[0].per_input)
+    return f"{{{relations}, {rank}, seed_{number}, {opener}, {closer}, {per_input}}}"
+
+
+def _write_rank(unit: Unit, number: int, component: Component) -> str:
+    ranks, out = component.order.ranks, unit.out
+    stages = 1 + max(rank.stage for rank in ranks.values())
+    out.line()
+    with out.block(f"static DxRank rank_{number}(const DxItem *item)"):
+        for name, rank in ranks.items():
+            columns = "".join(
+                f" {'+' if c > 0 else '-'} item->args[{i}]"
+                for i, c in enumerate(rank.coefficients)
+                if c
+            )
+            value = f"((DxRank){rank.offset}{columns}) * {stages} + {rank.stage}"
+            out.line(f"if (item->relation == {unit.table_id(name)}) return {value};")
+        out.line("return 0;")
+    return f"rank_{number}"
+
+
+def _bool(value: bool) -> str:
+    return str(value).lower()
+
+
+def _write_description(
+    unit: Unit, sources: dict[str, int | None], yields: list[YieldCode], components: list[str]
+) -> None:
+    out, tables = unit.out, unit.plan.spec.tables
+
+    def relation(table: Table) -> str:
+        source, given = sources[table.name], table.relation
+        # An `input` relation may also be given a file, which then holds for every input.
+        from_model = source is not None and not (given.provided and "input" in given.scopes)
+        fields = (
+            f'"{"".join(kind.code for kind in table.types)}"',
+            len(table.types),
+            len(unit.plan.indexes[table.name]),
+            f"&dx_{table.semiring.native}" if table.has_values else "NULL",
+            table.semiring.reading.value,
+            table.shape.value,
+            _bool(table.per_input),
+            -1 if source is None else source,
+            _bool(from_model),
+            _bool("input" in given.scopes),
+        )
+        return f"{{{', '.join(map(str, fields))}}}"
+
+    def rule(code: YieldCode) -> str:
+        steps = array("const DxStep", [f"{{{op}, {a}, {b}}}" for op, a, b in code.steps])
+        return f"{{{steps}, {len(code.terms)}}}"
+
+    lists = (
+        ("DxRelation", "relation", [relation(table) for table in tables.values()]),
+        ("DxRule", "rule", [rule(code) for code in yields]),
+        ("DxComponent", "component", components),
+    )
+    out.line()
+    with out.block("static const DxProgram program =", "};"):
+        for kind, name, entries in lists:
+            out.line(f".{name}_count = {len(entries)},")
+            if entries:
+                with out.block(f".{name}s = (const {kind}[])", "},"):
+                    for entry in entries:
+                        out.line(f"{entry},")
+        out.line(f'.constant_types = "{"".join(kind.code for _, kind in unit.constants)}",')
+        out.line(f".goal = {unit.table_id(GOAL) if GOAL in tables else -1},")
+    out.line()
+    out.line("const DxProgram *dx_program(void) { return &program; }")

@@ -1,0 +1,1 @@
+"""The file and line formats that Python reads. The readers of large files are in `native/`."""

@@ -1,0 +1,57 @@
+"""Opens files, compressed or not. Lines end at a line feed and nowhere else."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from dedux.errors import ModelError
+from dedux.runtime.wire import to_text
+
+CHUNK_SIZE = 1 << 20
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[IO[bytes]]:
+    from xopen import xopen
+
+    try:
+        with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
+            yield file
+    except FileNotFoundError:
+        raise ModelError(f"{path}: no such file") from None
+    except EOFError:
+        raise ModelError(f"{path}: the compressed file is cut short") from None
+    except Exception as error:  # each decompressor has its own, with no common base
+        reason = getattr(error, "strerror", None) or error
+        raise ModelError(f"{path}: cannot be read: {reason}") from None
+
+
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """Large pieces that end where lines do."""
+    with open_binary(path) as file:
+        yield file.readline().removeprefix(BOM_UTF8)
+        while chunk := file.read(CHUNK_SIZE):
+            yield chunk + file.readline()
+
+
+def split_lines(file: IO[bytes]) -> Iterator[str]:
+    for number, line in enumerate(file):
+        yield to_text(line if number else line.removeprefix(BOM_UTF8)).rstrip("\r\n")
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    with open_binary(path) as file:
+        yield from split_lines(file)
+
+
+def read_settings(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line that is neither blank nor a comment, after its `file:line`."""
+    for number, line in enumerate(read_lines(path), 1):
+        if "\0" in line:
+            raise ModelError(
+                f"{path}:{number}: expected text, but found NUL bytes; save UTF-16 as UTF-8"
+            )
+        if (line := line.strip(" \t\r")) and not line.startswith("#"):
+            yield f"{path}:{number}", line

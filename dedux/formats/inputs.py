@@ -1,0 +1,174 @@
+"""One input, as a line of text or as Python values, to the facts that its spec declares."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dedux.errors import InputError, OptionError, suggest
+from dedux.formats.lattices import parse_confusion_network, parse_plf, split_words
+from dedux.formats.markup import parse_segment
+from dedux.formats.rows import encode_rows
+from dedux.interface import Declaration, Interface
+from dedux.readers import READERS
+from dedux.runtime.wire import encode_fact
+
+SENTENCE_KEY = "sentence"
+
+
+@dataclass
+class Encoded:
+    wire: bytes = b""
+    id: int | None = None
+    files: list[tuple[Declaration, list[Path]]] = field(default_factory=list)
+
+
+class InputEncoder:
+    def __init__(self, interface: Interface, given_files: Collection[str]) -> None:
+        self.interface = interface
+        inputs = [d for d in interface.declarations if d.per_input]
+        self.relations = {d.name: d for d in inputs if d.reader == "facts"}
+        readers = [d for d in inputs if d.reader != "facts"]
+        self.line_reader = next((d for d in readers if READERS[d.reader].reads_lines), None)
+        self.file_readers = {d.name: d for d in readers if d is not self.line_reader}
+        self.takes_input = bool(readers) or any(name not in given_files for name in self.relations)
+
+    @property
+    def reads(self) -> str | None:
+        return self.line_reader.reader if self.line_reader else None
+
+    def check_format(self, input_format: str) -> None:
+        if input_format not in ("auto", "text") and self.reads != "lattice":
+            raise OptionError(f"--input-format {input_format} needs a spec with `use lattice.`")
+
+    def encode(self, given: Any, input_format: str) -> Encoded:
+        encoded = Encoded()
+        if isinstance(given, str):
+            if "\0" in given:
+                raise InputError("expected text, but found NUL bytes; save UTF-16 as UTF-8")
+            if not self.line_reader or (self.relations and given.lstrip().startswith('{"')):
+                given = _parse_json(given)
+        try:
+            if isinstance(given, Mapping):
+                self._add_facts(encoded, given, input_format)
+            elif given is not None:
+                self._add_sentence(encoded, given, input_format)
+            elif self.line_reader:
+                raise InputError(
+                    f"the spec reads {READERS[self.line_reader.reader].description}; give it one"
+                )
+        except UnicodeError as error:
+            raise InputError(str(error)) from None
+        return encoded
+
+    def _add_facts(self, encoded: Encoded, facts: Mapping[str, Any], input_format: str) -> None:
+        for name, rows in facts.items():
+            if name in self.relations:
+                number = self.relations[name].sources[0]
+                rows = rows if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
+                encoded.wire += encode_rows(
+                    number, self.interface.sources[number], rows, InputError
+                )
+            elif name in self.file_readers:
+                paths = rows if isinstance(rows, list) else [rows]
+                encoded.files.append((self.file_readers[name], [Path(str(path)) for path in paths]))
+            elif name == SENTENCE_KEY and self.line_reader:
+                self._add_sentence(encoded, rows, input_format)
+            else:
+                known = [
+                    *self.relations,
+                    *self.file_readers,
+                    *[SENTENCE_KEY] * bool(self.line_reader),
+                ]
+                remedy = suggest(str(name), known, f"use: {', '.join(known) or 'none'}")
+                raise InputError(f"`{name}` is not an input of this spec; {remedy}")
+
+    def _add_sentence(self, encoded: Encoded, given: Any, input_format: str) -> None:
+        if self.line_reader is None:
+            raise InputError("expected a mapping from each `input` relation to its rows")
+        sources = self.line_reader.sources
+        if self.reads == "bitext":
+            source, target = _split_pair(given)
+            encoded.wire += _words(sources[0], source) + _words(sources[1], target)
+            encoded.wire += encode_fact(sources[2], (len(source), len(target)))
+        elif self.reads == "text":
+            words = _as_words(given)
+            encoded.wire += _words(sources[0], words) + encode_fact(sources[1], (len(words),))
+        else:
+            if isinstance(given, str) and input_format not in ("text", "confusion"):
+                given = self._take_markup(encoded, given)
+            encoded.wire += _lattice(sources, given, input_format)
+
+    def _take_markup(self, encoded: Encoded, line: str) -> str:
+        text, encoded.id, files = parse_segment(line)
+        for name, paths in files.items():
+            if name in self.file_readers:
+                encoded.files.append((self.file_readers[name], paths))
+            elif name == "grammar":
+                raise InputError(
+                    "the input brings a grammar, but the spec has no `input grammar: scfg.`"
+                )
+        return text
+
+
+def _parse_json(line: str) -> Mapping[str, Any]:
+    expected = 'expected a JSON object such as {"arc": [[0, 1, 0.3]]}'
+    try:
+        facts = json.loads(line) if line.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{expected}: {str(error).replace('line 1 ', '')}") from None
+    if not isinstance(facts, dict):
+        raise InputError(expected)
+    return facts
+
+
+def _as_words(given: Any) -> Sequence[str]:
+    if isinstance(given, str):
+        return split_words(given)
+    words = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(word, str) for word in words):
+        raise InputError(f"expected a sentence or a list of words, but found {given!r}")
+    return words
+
+
+def _split_pair(given: Any) -> tuple[Sequence[str], Sequence[str]]:
+    if isinstance(given, list | tuple) and len(given) == 2:
+        return _as_words(given[0]), _as_words(given[1])
+    words = _as_words(given)
+    if not words:
+        return [], []
+    if words.count("|||") != 1:
+        raise InputError(
+            f"expected `source ||| target`, but found ||| {words.count('|||')} times; "
+            "if it is a word, give two files with --input and --target-input"
+        )
+    middle = words.index("|||")
+    return words[:middle], words[middle + 1 :]
+
+
+def _words(source: int, words: Sequence[str]) -> bytes:
+    return b"".join([encode_fact(source, (word, i)) for i, word in enumerate(words)])
+
+
+def _lattice(sources: Sequence[int], given: Any, input_format: str) -> bytes:
+    arc, epsilon, final = sources
+    if (
+        not isinstance(given, str)
+        or input_format == "text"
+        or (input_format == "auto" and not given.lstrip().startswith(("((('", '((("')))
+    ):
+        words = _as_words(given)
+        arcs = [encode_fact(arc, (word, i, i + 1)) for i, word in enumerate(words)]
+        return b"".join(arcs) + encode_fact(final, (len(words),))
+    if input_format == "confusion":
+        lattice = parse_confusion_network(given)
+    else:
+        lattice = parse_plf(given, probabilities=input_format == "plf-probabilities")
+    arcs = [
+        encode_fact(epsilon, (start, end), None, features)
+        if word is None
+        else encode_fact(arc, (word, start, end), None, features)
+        for word, start, end, features in lattice.arcs
+    ]
+    return b"".join(arcs) + encode_fact(final, (lattice.final,))

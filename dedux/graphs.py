@@ -1,0 +1,27 @@
+"""Small directed graphs over relations. A graph maps each node to those that it depends on."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+Node = TypeVar("Node", bound=Hashable)
+
+
+def reachable(graph: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> list[Node]:
+    """The starts and all that they depend on, in breadth-first order."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for node in found:
+        for other in graph.get(node, ()):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
+
+
+def components(graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
+    """The strongly connected components, each after those that it depends on."""
+    closure = {node: set(reachable(graph, [node])) for node in graph}
+    groups: dict[frozenset[Node], list[Node]] = {}
+    for node in sorted(graph, key=lambda node: len(closure[node])):
+        groups.setdefault(frozenset(closure[node]), []).append(node)
+    return list(groups.values())

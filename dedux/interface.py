@@ -1,0 +1,106 @@
+"""What a spec asks of a run, and what its compiled form tells the runtime.
+
+Both are cached, so that a run with nothing to compile never imports the compiler.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from dedux.values import Scalar, Type, Value
+
+
+class Shape(Enum):
+    """What a relation's derivations yield."""
+
+    SILENT = "DX_SILENT"
+    STRING = "DX_STRING"
+    TUPLE = "DX_TUPLE"
+    TEMPLATE = "DX_TEMPLATE"
+
+
+@dataclass(frozen=True)
+class InlineFact:
+    args: tuple[Value, ...]
+    weight: float | None
+    location: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """A relation that is given facts. Its place in `Interface.sources` is its number in C."""
+
+    relation: str
+    columns: tuple[str, ...]
+    types: tuple[Type, ...]
+    inline: tuple[InlineFact, ...] = ()
+    position_column: int | None = None  # for an input's words: where alignments find the position
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A `model` or `input` statement."""
+
+    name: str
+    reader: str  # "facts", or a key of `readers.READERS`
+    per_input: bool
+    optional: bool
+    sources: tuple[int, ...]  # in the reader's order; -1 for those that no rule uses
+    help: str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Scalar
+    help: str
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A constant, or the value of a param."""
+
+    value: Scalar
+    is_param: bool = False
+
+    def resolve(self, params: dict[str, Scalar]) -> Scalar:
+        return params[str(self.value)] if self.is_param else self.value
+
+
+@dataclass(frozen=True)
+class Interface:
+    sources: tuple[Source, ...]
+    declarations: tuple[Declaration, ...]
+    params: tuple[Parameter, ...]
+    default_weights: dict[str, float]
+    has_output: bool
+    language_model: tuple[str, Setting] | None  # the declaration's name, and the feature's
+    word_penalty: tuple[Setting, Setting] | None  # the amount, and the feature's name
+    help: str
+
+
+@dataclass(frozen=True)
+class RuleInfo:
+    label: str | None
+    location: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"the rule `{self.label or self.text}` ({self.location})"
+
+
+@dataclass(frozen=True)
+class RelationInfo:
+    name: str
+    shape: Shape
+    source: int | None
+    pop_limit: Setting | None
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A spec in one semiring."""
+
+    c_source: str
+    relations: tuple[RelationInfo, ...]
+    rules: tuple[RuleInfo, ...]
+    constants: tuple[Setting, ...]

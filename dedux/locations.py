@@ -1,0 +1,18 @@
+"""Where dedux's own files are, and where it keeps what it builds."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries these folders inside the package; a checkout has them beside it.
+_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+SPECS = _DATA / "specs"
+NATIVE = _DATA / "native"
+GRAMMARS = _DATA / "grammars"
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("DEDUX_CACHE") or user_cache_path("dedux"))

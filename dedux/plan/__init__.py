@@ -1,0 +1,1 @@
+"""Rules to agendas and nested loops."""

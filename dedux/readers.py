@@ -1,0 +1,78 @@
+"""The readers that a declaration may name, and the relations that each one fills."""
+
+from dataclasses import dataclass
+
+from dedux.values import Type
+
+INT, FLOAT, SYMBOL, TERM = Type.INT, Type.FLOAT, Type.SYMBOL, Type.TERM
+
+
+@dataclass(frozen=True)
+class Provided:
+    columns: dict[str, Type]
+    is_factor: bool = True  # otherwise mere structure, which a rule uses as a side condition
+    has_template: bool = False
+    position_column: int | None = None
+
+
+@dataclass(frozen=True)
+class Reader:
+    description: str
+    scopes: tuple[str, ...]
+    relations: dict[str, Provided]  # in the order that the reader's code expects
+
+    @property
+    def reads_lines(self) -> bool:
+        """Whether it reads the input lines themselves, rather than a file."""
+        return self.scopes == ("input",)
+
+
+READERS = {
+    "scfg": Reader(
+        "a synchronous grammar in cdec's format",
+        ("model", "input"),
+        {
+            "root": Provided({"node": INT}, is_factor=False),
+            "word": Provided({"node": INT, "word": SYMBOL, "next": INT}, is_factor=False),
+            "gap": Provided({"node": INT, "label": SYMBOL, "next": INT}, is_factor=False),
+            "rule": Provided({"node": INT, "label": SYMBOL}, has_template=True),
+            "target": Provided({"node": INT, "label": SYMBOL, "template": TERM}),
+        },
+    ),
+    "ngram": Reader(
+        "a language model in ARPA format",
+        ("model",),
+        {
+            "order": Provided({"order": INT}, is_factor=False),
+            "known": Provided({"word": SYMBOL}, is_factor=False),
+            "prob": Provided({"context": TERM, "word": SYMBOL, "log10": FLOAT}, is_factor=False),
+            "backoff": Provided({"context": TERM, "log10": FLOAT}, is_factor=False),
+        },
+    ),
+    "text": Reader(
+        "sentences",
+        ("input",),
+        {
+            "word": Provided({"word": SYMBOL, "position": INT}, position_column=1),
+            "length": Provided({"words": INT}, is_factor=False),
+        },
+    ),
+    "bitext": Reader(
+        "sentence pairs",
+        ("input",),
+        {
+            "source": Provided({"word": SYMBOL, "position": INT}, position_column=1),
+            "target": Provided({"word": SYMBOL, "position": INT}),
+            "lengths": Provided({"source": INT, "target": INT}, is_factor=False),
+        },
+    ),
+    "lattice": Reader(
+        "sentences, confusion networks or lattices",
+        ("input",),
+        {
+            "arc": Provided({"word": SYMBOL, "start": INT, "end": INT}, position_column=1),
+            "epsilon": Provided({"start": INT, "end": INT}),
+            "final": Provided({"node": INT}, is_factor=False),
+        },
+    ),
+}

@@ -1,0 +1,118 @@
+"""Sorts out what a run was given: flags first, then a configuration file, then `--facts`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dedux.errors import OptionError, suggest
+from dedux.formats.cdec_config import read_cdec_config
+from dedux.formats.weights import check_weights, read_weights
+from dedux.interface import Declaration, Interface, Parameter
+from dedux.options import LOAD_OPTIONS, RUN_OPTIONS, RunOptions, flag
+from dedux.readers import READERS
+from dedux.values import INT_RANGE, Scalar
+
+
+@dataclass(frozen=True)
+class Arguments:
+    params: dict[str, Scalar]
+    data: dict[str, Any]  # for each declaration that was given any: a list of Paths, or rows
+    weights: dict[str, float]
+    options: RunOptions
+
+
+def file_declarations(interface: Interface) -> list[Declaration]:
+    """Those that are options. A reader's `input` layer is filled by the inputs alone."""
+    return [d for d in interface.declarations if d.reader == "facts" or not d.per_input]
+
+
+def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Arguments:
+    declarations = file_declarations(interface)
+    own = {d.name for d in declarations} | {p.name for p in interface.params}
+    known = own | RUN_OPTIONS | LOAD_OPTIONS
+    for name in keywords.keys() - known:
+        remedy = suggest(name, known, f"it has: {', '.join(sorted(own)) or 'none of its own'}")
+        raise OptionError(f"the spec has no option `{name}`; {remedy}")
+    given = {name: value for name, value in keywords.items() if value is not None}
+    if "config" in given:
+        given = read_cdec_config(Path(given["config"]), known) | given
+
+    data = {}
+    for declaration in declarations:
+        value = given.get(declaration.name)
+        if value is None and "facts" in given and declaration.reader == "facts":
+            value = _in_folder(Path(given["facts"]), declaration.name)
+        if value is not None:
+            data[declaration.name] = _as_data(declaration, value)
+        elif _is_required(interface, declaration):
+            where = f", or put {declaration.name}.tsv in {given.get('facts', 'a --facts folder')}"
+            where *= declaration.reader == "facts"
+            raise OptionError(
+                f"the spec needs `{declaration.name}` ({declaration.help}): "
+                f"give {flag(declaration.name)} FILE{where}"
+            )
+    return Arguments(
+        {p.name: _param(p, given.get(p.name, p.default)) for p in interface.params},
+        data,
+        as_weights(given.get("weights", interface.default_weights)),
+        RunOptions(**{name: given[name] for name in RUN_OPTIONS & given.keys()}),
+    )
+
+
+def as_weights(given: Mapping[str, float] | str | PathLike[str]) -> dict[str, float]:
+    return check_weights(given) if isinstance(given, Mapping) else read_weights(Path(given))
+
+
+def _is_required(interface: Interface, declaration: Declaration) -> bool:
+    in_spec = declaration.reader == "facts" and interface.sources[declaration.sources[0]].inline
+    return not (declaration.optional or declaration.per_input or in_spec)
+
+
+def _in_folder(folder: Path, name: str) -> Path | None:
+    if not folder.is_dir():
+        raise OptionError(f"--facts needs a folder, and {folder} is not one")
+    candidates = (folder / f"{name}.tsv{ending}" for ending in ("", ".gz", ".bz2", ".xz", ".zst"))
+    return next((path for path in candidates if path.exists()), None)
+
+
+def _as_data(declaration: Declaration, value: Any) -> list[Any]:
+    try:
+        entries = [value] if isinstance(value, str | PathLike) else list(value)
+    except TypeError:
+        raise OptionError(f"`{declaration.name}` takes a path or rows, not {value!r}") from None
+    are_paths = all(isinstance(entry, str | PathLike) for entry in entries)
+    if declaration.reader != "facts" and not are_paths:
+        what = READERS[declaration.reader].description
+        raise OptionError(f"`{declaration.name}` takes the path of {what}")
+    if declaration.reader == "ngram" and len(entries) != 1:
+        raise OptionError(f"{flag(declaration.name)} takes exactly one language model")
+    return [Path(entry) for entry in entries] if are_paths else entries
+
+
+def _param(param: Parameter, value: Any) -> Scalar:
+    """Text is read as the command line would read it. An int param may be given a fraction."""
+    if isinstance(param.default, str):
+        if not isinstance(value, str):
+            raise OptionError(f"{flag(param.name)} takes a symbol, not {value!r}")
+        return value
+    number: Any = _parse_number(value) if isinstance(value, str) else value
+    if not isinstance(number, Real) or number != number:
+        raise OptionError(f"{flag(param.name)} takes a number, not {value!r}")
+    whole = int(number) if isinstance(number, Integral) else None
+    if whole is None and float(number).is_integer() and abs(float(number)) < 2**63:
+        whole = int(float(number))
+    if whole is not None and whole not in INT_RANGE:
+        raise OptionError(f"{flag(param.name)} overflows 64 bits: {value}")
+    return whole if whole is not None and isinstance(param.default, int) else float(number)
+
+
+def _parse_number(text: str) -> float | None:
+    for parse in (int, float, lambda word: ("false", "true").index(word.lower())):
+        try:
+            return parse(text)
+        except ValueError:
+            continue
+    return None

@@ -1,0 +1,54 @@
+"""Runs the system's C compiler. `CC` chooses it, and `DEDUX_CFLAGS` adds options."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from dedux.errors import BuildError
+from dedux.locations import NATIVE
+
+# Contraction would make results differ between processors, and upset compensated sums.
+FLAGS = ("-std=gnu11", "-O2", "-fPIC", "-ffp-contract=off", "-fno-math-errno")
+_LINK_FLAGS = ("-undefined", "dynamic_lookup") if sys.platform == "darwin" else ("-Wl,-Bsymbolic",)
+
+_INSTALL = (
+    "Install gcc or clang with the C library's headers: `sudo apt install build-essential` on "
+    "Debian or Ubuntu, `sudo dnf install gcc` on Fedora, `xcode-select --install` on macOS. "
+    "To use another compiler, set CC."
+)
+
+
+def settings() -> tuple[str, ...]:
+    """All that affects what the compiler makes, apart from the sources."""
+    chosen = (os.environ.get(name, "") for name in ("CC", "DEDUX_CFLAGS"))
+    return (*chosen, *FLAGS, sys.platform, os.uname().machine)
+
+
+def compile_object(source: Path, target: Path, log: Path) -> None:
+    _run(["-c", str(source), "-o", str(target)], log)
+
+
+def link_library(inputs: list[Path], target: Path, log: Path) -> None:
+    _run(["-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm"], log)
+
+
+def _run(arguments: list[str], log: Path) -> None:
+    chosen = shlex.split(os.environ.get("CC", ""))
+    extra = shlex.split(os.environ.get("DEDUX_CFLAGS", ""))
+    for compiler in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:
+        command = [*compiler, *FLAGS, *extra, "-I", str(NATIVE), *arguments]
+        try:
+            done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+        except OSError:
+            continue
+        if done.returncode == 0:
+            return
+        log.write_bytes(os.fsencode(shlex.join(command)) + b"\n" + done.stdout + done.stderr)
+        raise BuildError(
+            f"the C compiler `{compiler[0]}` failed; its output is in {log}. {_INSTALL} "
+            "If it works for other programs, this is a bug in dedux."
+        )
+    missing = f"CC is `{chosen[0]}`, which cannot be run" if chosen else "none was found"
+    raise BuildError(f"dedux needs a C compiler, and {missing}. {_INSTALL}")

@@ -1,0 +1,112 @@
+"""The C core and each spec's library: built once, cached, and loaded through cffi."""
+
+import os
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from dedux.errors import BuildError
+from dedux.locations import NATIVE
+from dedux.runtime import cache as disk
+from dedux.runtime import cc
+
+Pointer = Any  # cffi's objects have no static types
+
+_first_use = Lock()
+_programs: dict[str, tuple[Any, Pointer]] = {}
+
+
+@dataclass(frozen=True)
+class Core:
+    ffi: Any
+    c: Any
+
+    def own(self, pointer: Pointer, free: Callable[[Pointer], None]) -> Pointer:
+        if not pointer:
+            raise MemoryError
+        return self.ffi.gc(pointer, free)
+
+
+@cache
+def _core_key() -> str:
+    return disk.digest(disk.digest_files(NATIVE.glob("*.[ch]")), cc.settings())
+
+
+@cache
+def _ffi() -> Any:
+    """Parsing api.h is slow, so the Python module that cffi makes of it is cached too."""
+    from _cffi_backend import __version__
+
+    key = f"ffi-{disk.digest(_core_key(), __version__)}"
+    module = disk.recall(key)
+    if not isinstance(module, str):
+        from io import StringIO
+
+        from cffi import FFI
+        from cffi.recompiler import make_py_source
+
+        builder, text = FFI(), StringIO()
+        builder.cdef(re.sub(r"(?m)^#.*", "", (NATIVE / "api.h").read_text(encoding="utf-8")))
+        make_py_source(builder, "dedux_api", text)
+        disk.remember(key, module := text.getvalue())
+    namespace: dict[str, Any] = {}
+    exec(module, namespace)
+    return namespace["ffi"]
+
+
+def _open(name: str, build: Callable[[Path, Path], None], flags: int) -> Any:
+    path = disk.folder() / f"{name}.so"
+    # Loading a truncated library would crash, so its digest is kept beside it.
+    with suppress(OSError):
+        if disk.recall(name) == disk.digest_files([path]):
+            return _ffi().dlopen(str(path), flags)
+    with disk.creating(path) as target:
+        build(target, path.with_suffix(".log"))
+        disk.remember(name, disk.digest_files([target]))
+    try:
+        return _ffi().dlopen(str(path), flags)
+    except OSError as error:
+        raise BuildError(f"{error}. Set DEDUX_CACHE to a folder whose files may be run.") from None
+
+
+def _build_core(target: Path, log: Path) -> None:
+    sources = sorted(NATIVE.glob("*.c"), key=lambda path: (-path.stat().st_size, path))
+    objects = [target.with_name(f"{source.stem}.o") for source in sources]
+    with ThreadPoolExecutor(available_cores()) as pool:
+        list(pool.map(cc.compile_object, sources, objects, [log] * len(sources)))
+    cc.link_library(objects, target, log)
+
+
+@cache
+def _load_core() -> Core:
+    return Core(_ffi(), _open(f"core-{_core_key()}", _build_core, os.RTLD_NOW | os.RTLD_GLOBAL))
+
+
+def core() -> Core:
+    with _first_use:
+        return _load_core()
+
+
+def load_program(c_source: str) -> Pointer:
+    def build(target: Path, log: Path) -> None:
+        source = target.with_suffix(".c")
+        source.write_text(c_source, encoding="ascii")
+        cc.link_library([source], target, log)
+
+    core()
+    if c_source not in _programs:
+        library = _open(f"spec-{disk.digest(_core_key(), c_source)}", build, os.RTLD_NOW)
+        _programs.setdefault(c_source, (library, library.dx_program()))
+    return _programs[c_source][1]
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

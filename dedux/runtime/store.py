@@ -1,0 +1,69 @@
+"""Fills a C store from files, and turns its faults into messages with a file and a line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dedux.errors import ModelError
+from dedux.formats.files import read_chunks
+from dedux.interface import Declaration, Source
+from dedux.runtime.library import Pointer, core
+from dedux.runtime.wire import to_bytes, to_text
+
+
+class Store:
+    def __init__(self, pointer: Pointer, sources: Sequence[Source]) -> None:
+        self.core, self.pointer, self.sources = core(), pointer, sources
+        # For each source, the files that it was read from and the line count before each.
+        self.files: dict[int, list[tuple[int, Path]]] = {}
+
+    @staticmethod
+    def new(sources: Sequence[Source] = ()) -> "Store":
+        c = core().c
+        types = "".join("".join(kind.code for kind in source.types) + ";" for source in sources)
+        return Store(
+            core().own(c.dx_store_new(len(sources), types.encode()), c.dx_store_free), sources
+        )
+
+    @property
+    def fault(self) -> Pointer:
+        return self.core.c.dx_store_fault(self.pointer)
+
+    @property
+    def message(self) -> str:
+        return to_text(self.core.ffi.string(self.fault.message))
+
+    def require(self, outcome: Pointer) -> Pointer:
+        if not outcome:
+            raise ModelError(self.message)
+        return outcome
+
+    def add(self, wire: bytes) -> None:
+        self.require(self.core.c.dx_store_add(self.pointer, wire, len(wire)))
+
+    def read(self, declaration: Declaration, paths: Sequence[Path]) -> Pointer:
+        """Returns the C reader."""
+        c, sources = self.core.c, declaration.sources
+        if declaration.reader == "facts":
+            header = to_bytes("\t".join(self.sources[sources[0]].columns))
+            reader = self.require(c.dx_facts_reader(self.pointer, sources[0], header))
+        elif declaration.reader == "scfg":
+            reader = self.require(c.dx_scfg_reader(self.pointer, sources))
+        else:
+            reader = self.require(c.dx_arpa_reader(self.pointer))
+        for path in paths:
+            start = c.dx_reader_line(reader)
+            for source in sources:
+                self.files.setdefault(source, []).append((start, path))
+            fed = all(c.dx_reader_feed(reader, chunk, len(chunk)) for chunk in read_chunks(path))
+            if not (fed and c.dx_reader_end_file(reader)):
+                line = max(c.dx_reader_line(reader) - start, 1)
+                raise ModelError(f"{path}:{line}: {self.message}")
+        return reader
+
+    def locate(self, source: int, line: int) -> str:
+        """Where a fact came from. Line 0 is a fact that came from no file."""
+        for start, path in reversed(self.files.get(source, [])):
+            if line > start:
+                return f"{path}:{line - start}"
+        negative = (fact for fact in self.sources[source].inline if (fact.weight or 0) < 0)
+        return next((fact.location for fact in negative), f"in `{self.sources[source].relation}`")

@@ -1,0 +1,87 @@
+"""Python's side of `native/wire.h`."""
+
+from collections.abc import Iterable, Mapping
+from struct import Struct
+from typing import Any
+
+from dedux.values import CONS, Term, Value
+
+_INTEGER = Struct("=cq")
+_REAL = Struct("=cd")
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def to_text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(value: Value) -> bytes:
+    if isinstance(value, str):
+        text = value.encode("utf-8", "surrogateescape")
+        return _INTEGER.pack(b"s", len(text)) + text
+    if isinstance(value, int):
+        return _INTEGER.pack(b"i", value)
+    if isinstance(value, float):
+        return _REAL.pack(b"f", value)
+    if isinstance(value, tuple):
+        return encode_all(value) + _INTEGER.pack(b"e", len(value))
+    return encode(value.functor) + encode_all(value.args) + _INTEGER.pack(b"c", len(value.args))
+
+
+def encode_all(values: Iterable[Value]) -> bytes:
+    return b"".join(map(encode, values))
+
+
+def encode_fact(
+    source: int,
+    args: Iterable[Value],
+    weight: float | None = None,
+    features: Mapping[str, float] | None = None,
+) -> bytes:
+    """Nothing, for a relation that the spec does not use."""
+    if source < 0:
+        return b""
+    fact = encode_all(args)
+    if weight is not None:
+        fact += _REAL.pack(b"w", weight)
+    if features:
+        fact += b"".join(encode(name) + _REAL.pack(b"v", x) for name, x in features.items())
+    return fact + _INTEGER.pack(b"a", source)
+
+
+def decode(data: bytes) -> list[Any]:
+    stack: list[Any] = []
+    at, end = 0, len(data)
+    while at < end:
+        tag, operand = _INTEGER.unpack_from(data, at)
+        at += _INTEGER.size
+        if tag == b"i":
+            stack.append(operand)
+        elif tag == b"f":
+            stack.append(_REAL.unpack_from(data, at - _REAL.size)[1])
+        elif tag in b"sb":
+            text = data[at : at + operand]
+            stack.append(to_text(text) if tag == b"s" else text)
+            at += operand
+        elif tag == b"n":
+            stack.append(None)
+        else:
+            first = len(stack) - operand - (tag != b"e")
+            stack[first:] = [_build(tag, stack[first:])]
+    return stack
+
+
+def _build(tag: bytes, parts: list[Any]) -> Any:
+    if tag == b"e":
+        return tuple(parts)
+    if tag == b"c":
+        return Term(parts[0], tuple(parts[1:]))
+    rest = parts.pop()
+    if rest == ():
+        return tuple(parts)
+    for element in reversed(parts):
+        rest = Term(CONS, (element, rest))
+    return rest

@@ -1,0 +1,106 @@
+"""A spec, checked and ready to be given a model."""
+
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dedux.errors import OptionError, SpecError
+from dedux.interface import Compiled, Interface
+from dedux.locations import SPECS
+from dedux.model import Model
+from dedux.options import RunOptions, flag
+from dedux.runtime import cache as disk
+from dedux.runtime.arguments import resolve_arguments
+from dedux.semirings import SEMIRINGS, Semiring
+from dedux.source import SpecText, find_spec, read_spec_file
+
+if TYPE_CHECKING:
+    from dedux.compiler import Compiler
+
+STAGES = ("syntax", "check", "transform", "plan", "loops", "c")
+
+
+@cache
+def _compiler_digest() -> str:
+    package = Path(__file__).parent
+    return disk.digest_files([*package.rglob("*.py"), *package.rglob("*.lark")])
+
+
+class Spec:
+    """`Spec("hiero")` is a shipped spec and `Spec("my.dx")` a file. Mistakes raise SpecError."""
+
+    def __init__(
+        self, source: str | PathLike[str] | SpecText, float_params: frozenset[str] = frozenset()
+    ) -> None:
+        self.source = source if isinstance(source, SpecText) else find_spec(source)
+        self._float_params = float_params
+        text = self.source
+        key = disk.digest(_compiler_digest(), text, text.folder, SPECS, sorted(float_params))
+        self.interface: Interface
+        match disk.recall(f"interface-{key}"):
+            case (dict(modules), Interface() as interface) if _unchanged(modules):
+                self.interface = interface
+            case _:
+                self.interface = self._compiler.interface()
+                modules = self._compiler.parsed.looked_at
+                disk.remember(f"interface-{key}", (modules, self.interface))
+        self._modules: dict[Path, str | None] = modules
+        self._key = disk.digest(key, modules)
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "<spec>") -> "Spec":
+        return cls(SpecText(text, name))
+
+    def __repr__(self) -> str:
+        return f"Spec({self.source.name!r})"
+
+    def load(self, /, **options: Any) -> Model:
+        """Reads the model's files once. The options are those of `dedux run`, with `_` for `-`."""
+        arguments = resolve_arguments(self.interface, options)
+        defaults = {param.name: param.default for param in self.interface.params}
+        widened = frozenset(
+            name for name, x in arguments.params.items() if type(x) is not type(defaults[name])
+        )
+        try:
+            spec = Spec(self.source, widened) if widened else self
+        except SpecError:
+            raise OptionError(
+                f"{' or '.join(map(flag, sorted(widened)))} must be an integer"
+            ) from None
+        return Model(spec.interface, spec.compile, arguments)
+
+    def show(self, stage: str = "plan", semiring: str = "viterbi") -> str:
+        """One stage of the compiler's work, as text."""
+        if stage not in STAGES:
+            raise OptionError(f"the stage must be one of {', '.join(STAGES)}, not {stage!r}")
+        return "\n".join(self._compiler.show(stage, SEMIRINGS[RunOptions(semiring).semiring]))
+
+    def compile(self, semiring: Semiring) -> Compiled:
+        key = f"compiled-{disk.digest(self._key, semiring.name)}"
+        compiled = disk.recall(key)
+        if not isinstance(compiled, Compiled):
+            if self._compiler.parsed.looked_at != self._modules:
+                raise OptionError(
+                    f"a module of {self.source.name} has changed; load the spec again"
+                )
+            disk.remember(key, compiled := self._compiler.compile(semiring))
+        return compiled
+
+    @cached_property
+    def _compiler(self) -> "Compiler":
+        from dedux.compiler import Compiler
+
+        return Compiler(self.source, self._float_params)
+
+
+def _unchanged(modules: dict[Path, str | None]) -> bool:
+    return all(
+        text == (read_spec_file(path).text if path.is_file() else None)
+        for path, text in modules.items()
+    )
+
+
+def load(spec: str | PathLike[str], /, **options: Any) -> Model:
+    """Short for `Spec(spec).load(**options)`."""
+    return Spec(spec).load(**options)

@@ -1,0 +1,47 @@
+"""Follows `use` statements. A module's statements join those of the spec that uses it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dedux.errors import Report, suggest
+from dedux.locations import SPECS
+from dedux.source import SpecText, read_spec_file
+from dedux.syntax.nodes import Statement, Use
+from dedux.syntax.parser import parse
+
+
+@dataclass
+class Parsed:
+    statements: list[Statement] = field(default_factory=list)
+    # Every place where a module was looked for, with its text or None. A cache must watch them.
+    looked_at: dict[Path, str | None] = field(default_factory=dict)
+
+
+def parse_with_modules(spec: SpecText) -> Parsed:
+    report, parsed = Report(), Parsed()
+    loaded = {spec.path}
+
+    def load(current: SpecText) -> None:
+        for statement in parse(current.text, current.name, report):
+            if not isinstance(statement, Use):
+                parsed.statements.append(statement)
+            elif (module := find(statement, current)) and module.path not in loaded:
+                loaded.add(module.path)
+                load(module)
+
+    def find(use: Use, user: SpecText) -> SpecText | None:
+        for folder in (user.folder, SPECS):
+            path = (folder / f"{use.module}.dx").resolve()
+            if path != user.path:
+                module = read_spec_file(path) if path.is_file() else None
+                parsed.looked_at[path] = module.text if module else None
+                if module:
+                    return module
+        shipped = (path.stem for path in SPECS.glob("*.dx"))
+        remedy = suggest(use.module, shipped, f"put {use.module}.dx beside this spec")
+        report.error(use.at, f"there is no module `{use.module}`", remedy)
+        return None
+
+    load(spec)
+    report.raise_errors()
+    return parsed

@@ -1,0 +1,1 @@
+"""A checked program to the rules that one semiring needs."""

@@ -1,0 +1,113 @@
+"""Keeps what the goal needs, in the semiring in which it is needed.
+
+`value(atom, s)` gets a copy of the atom's relation, and of all beneath it, in semiring s. A
+relation that is only ever a condition gets no values at all, so its cycles cannot diverge.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from dedux.check.program import GOAL, Program, Relation
+from dedux.check.strata import dependencies
+from dedux.graphs import reachable
+from dedux.interface import Shape
+from dedux.semirings import SEMIRINGS, Reading, Semiring
+from dedux.syntax import nodes as n
+from dedux.transform.layers import split_layers
+from dedux.transform.penalty import add_word_penalty
+from dedux.transform.structure import demote_structure
+from dedux.values import Type
+
+
+@dataclass(frozen=True)
+class Table:
+    """A relation in one semiring."""
+
+    name: str
+    relation: Relation
+    types: tuple[Type, ...]
+    semiring: Semiring
+    has_values: bool
+    shape: Shape
+    per_input: bool
+
+
+@dataclass(frozen=True)
+class Specialized:
+    program: Program
+    tables: dict[str, Table]
+    rules: list[n.Rule]
+
+
+def specialize(program: Program, main: Semiring) -> Specialized:
+    rules = [
+        add_word_penalty(program.penalize, demote_structure(program, r)) for r in program.rules
+    ]
+    relations, rules = split_layers(program, rules)
+    by_head = defaultdict(list)
+    for rule in rules:
+        by_head[rule.head.relation].append(rule)
+
+    def table_name(relation: str, semiring: Semiring) -> str:
+        return relation if semiring is main else f"{relation}@{semiring.name}"
+
+    needed: dict[tuple[str, Semiring], bool] = {}
+    todo = [(GOAL, main, True)] if relations[GOAL].types is not None else []
+    while todo:
+        name, semiring, valued = todo.pop()
+        valued &= semiring.native is not None
+        if (name, semiring) in needed and needed[name, semiring] >= valued:
+            continue
+        needed[name, semiring] = valued
+        for literal in (literal for rule in by_head[name] for literal in rule.body):
+            if isinstance(literal, n.Atom):
+                todo.append((literal.relation, semiring, valued and literal.role is n.Role.FACTOR))
+            elif isinstance(literal, n.ValueOf):
+                todo.append((literal.atom.relation, SEMIRINGS[literal.semiring], True))
+
+    def rename(atom: n.Atom, semiring: Semiring) -> n.Atom:
+        return replace(atom, relation=table_name(atom.relation, semiring))
+
+    def in_semiring(rule: n.Rule, semiring: Semiring, valued: bool) -> n.Rule:
+        weighted = semiring.reading is not Reading.UNWEIGHTED
+        body: list[n.Literal] = []
+        for literal in rule.body:
+            match literal:
+                case n.Atom(role=role):
+                    role = n.Role.SIDE if role is n.Role.FACTOR and not valued else role
+                    body.append(replace(rename(literal, semiring), role=role))
+                case n.ValueOf(_, atom, other):
+                    body.append(replace(literal, atom=rename(atom, SEMIRINGS[other])))
+                case n.Compare() | n.Range():
+                    body.append(literal)
+                # Where only existence matters, a weight is still a test for zero.
+                case _ if weighted and (valued or isinstance(literal, n.Weight)):
+                    body.append(literal)
+        yields = rule.yields if speaks(semiring, valued) else None
+        return replace(rule, head=rename(rule.head, semiring), body=tuple(body), yields=yields)
+
+    def speaks(semiring: Semiring, valued: bool) -> bool:
+        return valued and semiring is main and main.selective
+
+    order = list(relations)
+    kept = sorted(needed.items(), key=lambda entry: order.index(entry[0][0]))
+    special = [
+        in_semiring(r, semiring, valued) for (name, semiring), valued in kept for r in by_head[name]
+    ]
+
+    graph = dependencies(rules)
+    inputs = {name for name, relation in relations.items() if "input" in relation.scopes}
+    tables = {}
+    for (name, semiring), valued in kept:
+        relation = relations[name]
+        assert relation.types is not None
+        # The model's chart keeps every edge, which is wasted on a spec that runs only once.
+        per_input = (
+            not inputs.isdisjoint(reachable(graph, [name])) if inputs else bool(by_head[name])
+        )
+        shape = relation.shape if speaks(semiring, valued) else Shape.SILENT
+        full_name = table_name(name, semiring)
+        tables[full_name] = Table(
+            full_name, relation, relation.types, semiring, valued, shape, per_input
+        )
+    return Specialized(program, tables, special)

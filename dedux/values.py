@@ -1,0 +1,78 @@
+"""The values that items hold, as Python sees them, and their types."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+
+CONS = "[|]"
+NIL = "[]"
+PAIR = "-"
+INT_RANGE = range(-(2**63), 2**63)
+
+Scalar = int | float | str
+
+
+@dataclass(frozen=True)
+class Term:
+    """A compound term. A proper list is a Python tuple instead."""
+
+    functor: str
+    args: tuple["Value", ...]
+
+    def __str__(self) -> str:
+        return show_value(self)
+
+
+Value = Scalar | Term | tuple["Value", ...]
+
+
+class Type(Enum):
+    INT = "int"
+    FLOAT = "float"
+    SYMBOL = "symbol"
+    STRUCTURE = "symbol or compound term"
+    TERM = "term"  # anything at all, numbers included
+
+    @property
+    def is_number(self) -> bool:
+        return self in (Type.INT, Type.FLOAT)
+
+    @property
+    def is_never_number(self) -> bool:
+        return self in (Type.SYMBOL, Type.STRUCTURE)
+
+    @property
+    def code(self) -> str:
+        """The letter by which the C core knows the type."""
+        return {"int": "i", "float": "f", "symbol": "s"}.get(self.value, "t")
+
+
+def type_of_scalar(value: Scalar) -> Type:
+    if isinstance(value, str):
+        return Type.SYMBOL
+    return Type.INT if isinstance(value, int) else Type.FLOAT
+
+
+ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+_ESCAPED = str.maketrans({plain: "\\" + letter for letter, plain in ESCAPES.items()})
+_NEEDS_QUOTES = re.compile(r'[\s"(),|=;\[\]]|^[-+]?\.?\d|^$')
+
+
+def quote(symbol: str) -> str:
+    return f'"{symbol.translate(_ESCAPED)}"'
+
+
+def show_value(value: Value) -> str:
+    """A value as one token that a facts or weights file reads back."""
+    match value:
+        case str():
+            return quote(value) if _NEEDS_QUOTES.search(value) else value
+        case tuple():
+            return f"[{','.join(map(show_value, value))}]"
+        case Term(functor, (head, tail)) if functor == CONS:
+            return f"[{show_value(head)}|{show_value(tail)}]"
+        case Term(functor, (left, right)) if functor == PAIR:
+            return f"{show_value(left)}-{show_value(right)}"
+        case Term(functor, args):
+            return f"{functor}({','.join(map(show_value, args))})"
+    return repr(value)
