@@ -1,0 +1,34 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo install test lint format
+
+demo: install
+	$(BIN)/dedux demo
+
+install: .venv/installed
+
+test: .venv/installed-test
+	$(BIN)/pytest -n auto $(PYTEST_ARGS)
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror native/*.[ch]
+	$(CC) -std=gnu11 -O2 -Wall -Wextra -Werror -fPIC -shared native/*.c -o /dev/null -lm
+
+format: .venv/installed-lint
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIN)/clang-format -i native/*.[ch]
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,35 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real models with known answers, which is no part of the project."""
+    folder = Path(os.environ.get("DEDUX_SHARED", ROOT.parent / "shared")) / "data"
+    if not folder.is_dir():
+        pytest.skip(f"needs the real data in {folder}; set DEDUX_SHARED to its parent")
+    return folder
+
+
+@pytest.fixture
+def command():
+    """Runs `dedux` as a user would."""
+
+    def run(*args, stdin="", cwd=None, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "dedux", *map(str, args)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            cwd=cwd,
+            env={**os.environ, "PYTHONPATH": str(ROOT), **environment},
+        )
+
+    return run
