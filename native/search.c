@@ -1,5 +1,4 @@
 #include "search.h"
-#include <stdlib.h>
 
 /* Asking a lazy node for more recurses, so a longer chain is broken by an eager one. */
 enum { MAX_LAZY_DEPTH = 200 };
@@ -144,8 +143,7 @@ static void push(Search *search, DxCandidates *frontier, DxHypothesis *hypothesi
 
 static DxHypothesis *advance(Search *search, DxNode *node);
 
-static void push_neighbours(Search *search, DxCandidates *frontier, const DxHypothesis *corner,
-                            double floor) {
+static void push_neighbours(Search *search, DxCandidates *frontier, const DxHypothesis *corner) {
     const DxCube *cube = corner->cube;
     int tail_count = cube->edge->tail_count;
     DxHypothesis *tails[tail_count + 1];
@@ -156,10 +154,7 @@ static void push_neighbours(Search *search, DxCandidates *frontier, const DxHypo
         tails[axis] = tail->next || !tail->lazy ? tail->next : advance(search, tail->cube->node);
         if (tails[axis]) {
             double score = dx_score_corner(search->maker, cube, tails);
-            if (score >= floor)
-                push(search, frontier, dx_keep_corner(search->maker, cube, tails, score, axis));
-            else
-                search->exact = false;
+            push(search, frontier, dx_keep_corner(search->maker, cube, tails, score, axis));
         }
         tails[axis] = tail;
     }
@@ -171,7 +166,7 @@ static DxHypothesis *advance(Search *search, DxNode *node) {
          cube++)
         if (cube != node->best_cube) push(search, &node->frontier, first_corner(search, cube));
     node->expanded = true;
-    push_neighbours(search, &node->frontier, node->last, -INFINITY);
+    push_neighbours(search, &node->frontier, node->last);
     node->last->lazy = false;
     if (!node->frontier.count) return NULL;
     node->last = node->last->next = DxCandidates_pop(&node->frontier).hypothesis;
@@ -222,17 +217,10 @@ static int64_t pop_limit(const Search *search, const DxNode *node) {
     return limit ? limit : INT64_MAX;
 }
 
-static double P(const char *n, double d) {
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
-static double BEAM, SURE;
-
 /* Adds to the node's hypotheses. Returns true if any is new or better. */
 static bool fill(Search *search, DxNode *node) {
     DxCandidates *frontier = &search->frontier;
-    int64_t limit = pop_limit(search, node), sure = limit / SURE;
-    double beam = BEAM * fabs(search->maker->scorer.weight), best = -INFINITY;
+    int64_t limit = pop_limit(search, node);
     bool changed = false;
     DxHypothesis *fresh = NULL, **link = &fresh;
     frontier->count = 0;
@@ -241,13 +229,11 @@ static bool fill(Search *search, DxNode *node) {
     for (const DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++)
         push(search, frontier, first_corner(search, cube));
     for (int64_t pops = 0; pops < limit && frontier->count; pops++) {
-        if (pops > sure && frontier->at[0].score < best - beam) break;
         DxHypothesis *corner = DxCandidates_pop(frontier).hypothesis;
         DxHypothesis *held = claim_state(search, corner);
-        best = DX_MAX(best, corner->score);
         if (!held) *link = corner, link = &corner->next;
         changed |= !held || recombine(search, held, corner);
-        push_neighbours(search, frontier, corner, pops > sure ? best - beam : -INFINITY);
+        push_neighbours(search, frontier, corner);
     }
     search->exact &= !frontier->count;
     *link = node->best;
@@ -279,8 +265,7 @@ static uint32_t lazy_depth(const Search *search, const DxNode *node) {
 }
 
 const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals, bool *exact) {
-    BEAM = P("BEAM", 1000);
-    SURE = P("SURE", 16);
+
     DxChart *chart = maker->scorer.chart;
     Search search = {chart, &chart->store.arena, maker, .all_rivals = all_rivals, .exact = true};
     for (int r = 0; r < chart->program->relation_count; r++)
