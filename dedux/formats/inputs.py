@@ -11,6 +11,7 @@ from dedux.formats.lattices import parse_confusion_network, parse_plf, split_wor
 from dedux.formats.markup import parse_segment
 from dedux.formats.rows import encode_rows
 from dedux.interface import Declaration, Interface
+from dedux.options import flag
 from dedux.readers import READERS
 from dedux.runtime.wire import encode_fact
 
@@ -33,6 +34,13 @@ class InputEncoder:
         self.line_reader = next((d for d in readers if READERS[d.reader].reads_lines), None)
         self.file_readers = {d.name: d for d in readers if d is not self.line_reader}
         self.takes_input = bool(readers) or any(name not in given_files for name in self.relations)
+        # Required files that the model was not given, which each input must then bring.
+        self.awaited = [
+            d
+            for d in interface.declarations
+            if d.name in self.file_readers
+            and not (d.per_input or d.optional or d.name in given_files)
+        ]
 
     @property
     def reads(self) -> str | None:
@@ -60,7 +68,19 @@ class InputEncoder:
                 )
         except UnicodeError as error:
             raise InputError(str(error)) from None
+        if not isinstance(given, str) or given.strip():
+            self._require_files(encoded)
         return encoded
+
+    def _require_files(self, encoded: Encoded) -> None:
+        brought = {declaration.name for declaration, _ in encoded.files}
+        for d in self.awaited:
+            if d.name not in brought:
+                markup = f' in <seg {d.name}="FILE"> ... </seg>' * (self.reads == "lattice")
+                raise InputError(
+                    f"the spec needs `{d.name}` ({d.help}): "
+                    f"give {flag(d.name)} FILE, or name a file with each input{markup}"
+                )
 
     def _add_facts(self, encoded: Encoded, facts: Mapping[str, Any], input_format: str) -> None:
         for name, rows in facts.items():

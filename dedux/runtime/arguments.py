@@ -67,8 +67,10 @@ def as_weights(given: Mapping[str, float] | str | PathLike[str]) -> dict[str, fl
 
 
 def _is_required(interface: Interface, declaration: Declaration) -> bool:
+    """What an input may bring is not required yet: a reader's file is asked of each input."""
     in_spec = declaration.reader == "facts" and interface.sources[declaration.sources[0]].inline
-    return not (declaration.optional or declaration.per_input or in_spec)
+    per_input = any(d.per_input and d.name == declaration.name for d in interface.declarations)
+    return not (declaration.optional or per_input or in_spec)
 
 
 def _in_folder(folder: Path, name: str) -> Path | None:
