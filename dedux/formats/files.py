@@ -10,6 +10,7 @@ from dedux.errors import ModelError
 from dedux.runtime.wire import to_text
 
 CHUNK_SIZE = 1 << 20
+CARRIAGE_RETURNS = "expected lines that end in LF or CRLF, but found a carriage return alone"
 
 
 @contextmanager
@@ -19,6 +20,8 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
             yield file
+    except ModelError:
+        raise
     except FileNotFoundError:
         raise ModelError(f"{path}: no such file") from None
     except EOFError:
@@ -31,7 +34,10 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 def read_chunks(path: Path) -> Iterator[bytes]:
     """Large pieces that end where lines do."""
     with open_binary(path) as file:
-        yield file.readline().removeprefix(BOM_UTF8)
+        first = file.readline().removeprefix(BOM_UTF8)
+        if b"\r" in first.strip() and not first.endswith(b"\n"):
+            raise ModelError(f"{path}:1: {CARRIAGE_RETURNS}")
+        yield first
         while chunk := file.read(CHUNK_SIZE):
             yield chunk + file.readline()
 
@@ -53,5 +59,7 @@ def read_settings(path: Path) -> Iterator[tuple[str, str]]:
             raise ModelError(
                 f"{path}:{number}: expected text, but found NUL bytes; save UTF-16 as UTF-8"
             )
+        if "\r" in line.strip():
+            raise ModelError(f"{path}:{number}: {CARRIAGE_RETURNS}")
         if (line := line.strip(" \t\r")) and not line.startswith("#"):
             yield f"{path}:{number}", line

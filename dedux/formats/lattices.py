@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dedux.errors import InputError
+from dedux.formats.files import CARRIAGE_RETURNS
 from dedux.formats.numbers import NUMBER, not_a_number, parse_number
 
 EPSILON = "*EPS*"
@@ -106,7 +107,10 @@ def _arc(found: re.Match[str], node: int, probabilities: bool) -> Arc:
 
 def parse_confusion_network(text: str) -> Lattice:
     """One column a line: `word probability word probability ...`."""
-    columns = [tokens for line in text.split("\n") if (tokens := split_words(line))]
+    lines = text.split("\n")
+    if any("\r" in line.strip() for line in lines):
+        raise InputError(CARRIAGE_RETURNS)
+    columns = [tokens for line in lines if (tokens := split_words(line))]
     arcs = []
     for node, tokens in enumerate(columns):
         for word, number in zip(tokens[::2], [*tokens[1::2], ""], strict=False):
