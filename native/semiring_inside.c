@@ -32,8 +32,10 @@ typedef struct {
     bool linear;
 } System;
 
-/* Plain iteration, only until each value's size is known. Doubles then have range enough. */
-static void estimate_sizes(DxArena *arena, DxItem **items, size_t count, const DxValue *constants) {
+/* Plain iteration, only until each value's size is known. Doubles then have range enough.
+ * A divergent cycle may square its values at each sweep. Returns false before their exponents
+ * become too large to be exact. */
+static bool estimate_sizes(DxArena *arena, DxItem **items, size_t count, const DxValue *constants) {
     bool rough = true, has_zero = true;
     for (int sweep = 0; has_zero || (rough && sweep < MAX_SCALING_SWEEPS); sweep++) {
         dx_check_cancelled(arena);
@@ -44,10 +46,14 @@ static void estimate_sizes(DxArena *arena, DxItem **items, size_t count, const D
                 if (edge->pending)
                     dx_inside_add(arena, &sum, dx_edge_value(&dx_inside, arena, edge));
             has_zero |= sum.real.mantissa == 0;
-            rough |= !(dx_inside_ratio(sum, items[i]->value) < 4);
+            bool grew = !(dx_inside_ratio(sum, items[i]->value) < 4);
+            if (grew && items[i]->value.real.mantissa != 0 && dx_inside_number(sum) > 1e15)
+                return false;
+            rough |= grew;
             items[i]->value = sum;
         }
     }
+    return true;
 }
 
 /* Measures each unknown in a power of two near its value, which leaves the coefficients exact. */
@@ -120,7 +126,27 @@ static void differentiate(const System *system, const double *x, DxMatrix *jacob
     }
 }
 
-static bool newton(const System *system, double *x) {
+/* Towards a double root each step is half the last, and the root moves by the square root of any
+ * error in a coefficient, so nested critical cycles would lose half their digits at every level.
+ * The vertex of the parabola through the last two steps does not move. It stands for the root where
+ * the residual is too small to tell the system from a critical one. */
+typedef struct {
+    double *at; /* NULL unless the system is critical */
+    double last_stride;
+} Vertex;
+
+static void track_vertex(const System *system, Vertex *vertex, const double *x, const double *step,
+                         double residual) {
+    double stride = 0;
+    for (size_t i = 0; i < system->count; i++) stride = fmax(stride, fabs(step[i]));
+    double ratio = stride / vertex->last_stride;
+    vertex->last_stride = stride;
+    if (!(residual < 1e-14 && fabs(ratio - 0.5) < 0.1)) return;
+    if (!vertex->at) vertex->at = DX_NEW(system->arena, double, system->count);
+    for (size_t i = 0; i < system->count; i++) vertex->at[i] = x[i] + step[i] / (2 * ratio * ratio);
+}
+
+static bool newton(const System *system, double *x, Vertex *vertex) {
     DxArena *arena = system->arena;
     DxMatrix jacobian = {system->count, DX_NEW(arena, size_t, system->count), {0}};
     double *step = DX_NEW(arena, double, system->count);
@@ -130,6 +156,7 @@ static bool newton(const System *system, double *x) {
         differentiate(system, x, &jacobian);
         /* At a double root the Jacobian is singular, but by then nothing is left to gain. */
         if (!dx_solve_linear(arena, &jacobian, step)) return !system->linear && residual < 1e-13;
+        track_vertex(system, vertex, x, step, residual);
         for (size_t i = 0; i < system->count; i++) {
             x[i] += step[i];
             if (!isfinite(x[i])) return false;
@@ -145,10 +172,12 @@ static bool newton(const System *system, double *x) {
 bool dx_inside_solve_cycle(DxArena *arena, DxItem **items, size_t count) {
     DxValue *constants = DX_NEW(arena, DxValue, count);
     for (size_t i = 0; i < count; i++) constants[i] = items[i]->value;
-    estimate_sizes(arena, items, count, constants);
+    if (!estimate_sizes(arena, items, count, constants)) return false;
     double *x = DX_NEW(arena, double, count);
     System system = scaled_system(arena, items, count, constants, x);
-    if (!newton(&system, x)) return false;
+    Vertex vertex = {NULL, INFINITY};
+    if (!newton(&system, x, &vertex)) return false;
+    if (vertex.at) x = vertex.at;
     for (size_t i = 0; i < count; i++)
         items[i]->value = dx_inside_times(arena, items[i]->value, dx_inside_factor(x[i], 0));
     return true;
