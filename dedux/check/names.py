@@ -34,6 +34,8 @@ def check_names(program: Program, start: Position, report: Report) -> list[n.Rul
             _check_atom(program, atom, report)
         for node in n.walk(rule.head, *rule.body):
             _check_node(program, node, report)
+        for literal in rule.body:
+            _check_factor(program, literal, report)
         if len(report.diagnostics) == errors:
             sound.append(rule)
 
@@ -70,6 +72,21 @@ def _check_atom(program: Program, atom: n.Atom, report: Report) -> None:
         report.error(atom.at, f"more than {MAX_ARITY} arguments", "gather some into a list")
 
 
+def _check_factor(program: Program, literal: n.Literal, report: Report) -> None:
+    """A relation that looks just like a built-in factor would be passed over in silence."""
+    match literal:
+        case n.Weight(value, is_log) if literal.at != value.at:  # not the `= x` of a fact
+            name = "logweight" if is_log else "weight"
+        case n.Feature():
+            name = "feature"
+        case _:
+            return
+    relation = program.relations.get(name)
+    if relation and relation.arity == len(n.operands(literal)):
+        message = f"this could be the built-in factor `{name}` or the relation at {relation.at}"
+        report.error(literal.at, message, "rename the relation")
+
+
 def _check_node(program: Program, node: n.Literal | n.Piece, report: Report) -> None:
     match node:
         case n.Param(name) if name not in program.params:
@@ -97,4 +114,7 @@ def report_unknown_param(program: Program, param: n.Param, report: Report) -> No
         f'write "{name}" for a symbol or {name[0].upper() + name[1:]} for a variable, '
         f"or declare `param {name} = ...`"
     )
-    report.error(param.at, f"unknown name `{name}`", suggest(name, program.params, otherwise))
+    remedy = suggest(name, program.params, otherwise)
+    if name in SEMIRINGS:
+        remedy = f"`value` cannot be nested; write `V = value(atom, {name})` and then use V"
+    report.error(param.at, f"unknown name `{name}`", remedy)

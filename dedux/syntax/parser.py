@@ -81,6 +81,12 @@ def _explain(error: UnexpectedInput, text: str, start: int, offset: int) -> tupl
 
     if code.endswith(":") and found[0] in ("-", "="):
         return offset - 1, f"syntax error at `:{found[0]}`", _HABITS[0][1]
+    if found[0] == "'" and code[-1:].isalnum():
+        return offset, message, "a name cannot have a prime; write X2 for X'"
+    if found[0] == "(" and re.search(r"\bnot\s*$", code):
+        return offset, message, "write `not atom`, with no parentheses around the atom"
+    if found[0] in ("<", ">") and re.search(r"[<>]=?[\w\s+]+$", code):
+        return offset, message, "tests cannot be chained; write `I < J, J < K`"
     for pattern, remedy in _HABITS:
         if re.match(pattern, text[offset:]):
             return offset, message, remedy
