@@ -5,16 +5,45 @@
 'a man'
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from dedux.errors import BuildError, DeduxError, InputError, ModelError, OptionError, SpecError
 from dedux.model import Model
-from dedux.results import Derivation, Item, Proof, Result
-from dedux.spec import Spec, load
+from dedux.results import Answer, Derivation, Item, Proof, Result
+from dedux.semirings import Semiring
+from dedux.spec import Spec, compile, load
 from dedux.values import Term
 
+if TYPE_CHECKING:
+    from dedux.facts import FactTable
+    from dedux.forest.chart import Chart
+    from dedux.forest.forest import Forest
+    from dedux.learning.conditional import conditional_loss, train_conditional
+    from dedux.learning.counts import Counts, expected_counts
+    from dedux.learning.em import em
+
+# These need NumPy, which takes longer to import than a small run takes in all.
+_ON_DEMAND = {
+    "FactTable": "facts",
+    "Chart": "forest.chart",
+    "Forest": "forest.forest",
+    "conditional_loss": "learning.conditional",
+    "train_conditional": "learning.conditional",
+    "Counts": "learning.counts",
+    "expected_counts": "learning.counts",
+    "em": "learning.em",
+}
+
 __all__ = [
+    "Answer",
     "BuildError",
+    "Chart",
+    "Counts",
     "DeduxError",
     "Derivation",
+    "FactTable",
+    "Forest",
     "InputError",
     "Item",
     "Model",
@@ -22,8 +51,20 @@ __all__ = [
     "OptionError",
     "Proof",
     "Result",
+    "Semiring",
     "Spec",
     "SpecError",
     "Term",
+    "compile",
+    "conditional_loss",
+    "em",
+    "expected_counts",
     "load",
+    "train_conditional",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'dedux' has no attribute {name!r}")
+    return getattr(import_module(f"dedux.{_ON_DEMAND[name]}"), name)

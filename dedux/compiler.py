@@ -33,13 +33,13 @@ class Compiler:
 
     def interface(self) -> Interface:
         try:
-            return describe(self.program, self.source.text)
+            return describe(self.program, self.source.text, self.start)
         except RecursionError:
             message = "a term, list or expression in this spec is too long or too deeply nested"
             raise SpecError([Diagnostic(self.start, message, "give it in a facts file")]) from None
 
-    def compile(self, semiring: Semiring) -> Compiled:
-        return generate(make_plan(specialize(self.program, semiring)))
+    def compile(self, semiring: Semiring, queried: frozenset[str] = frozenset()) -> Compiled:
+        return generate(make_plan(specialize(self.program, semiring, sorted(queried))))
 
     def show(self, stage: str, semiring: Semiring) -> Iterator[str]:
         match stage:

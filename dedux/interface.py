@@ -3,9 +3,10 @@
 Both are cached, so that a run with nothing to compile never imports the compiler.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
+from dedux.errors import Diagnostic
 from dedux.values import Scalar, Type, Value
 
 
@@ -33,7 +34,6 @@ class Source:
     columns: tuple[str, ...]
     types: tuple[Type, ...]
     inline: tuple[InlineFact, ...] = ()
-    position_column: int | None = None  # for an input's words: where alignments find the position
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,13 @@ class Interface:
     declarations: tuple[Declaration, ...]
     params: tuple[Parameter, ...]
     default_weights: dict[str, float]
+    arities: dict[str, int]
+    missing_goal: Diagnostic | None
+    default_facts: dict[str, Setting]  # the weight of each relation's unlisted facts
     has_output: bool
+    has_brackets: bool
+    has_estimates: bool
+    read_through_values: dict[str, str]  # relations with no gradient, and where the cause is
     language_model: tuple[str, Setting] | None  # the declaration's name, and the feature's
     word_penalty: tuple[Setting, Setting] | None  # the amount, and the feature's name
     help: str
@@ -89,11 +95,23 @@ class RuleInfo:
 
 
 @dataclass(frozen=True)
+class Control:
+    """How a relation is searched."""
+
+    limits: dict[str, Setting] = field(default_factory=dict)  # by the kind of beam
+    group_columns: tuple[int, ...] = ()
+    estimate: int | None = None  # a relation, whose arguments are these columns:
+    estimate_columns: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class RelationInfo:
     name: str
+    arity: int
     shape: Shape
-    source: int | None
-    pop_limit: Setting | None
+    answers_queries: bool = True  # it has its values in the run's own semiring
+    position_column: int | None = None  # for an input's words: where alignments find the position
+    control: Control = field(default_factory=Control)
 
 
 @dataclass(frozen=True)
@@ -101,6 +119,7 @@ class Compiled:
     """A spec in one semiring."""
 
     c_source: str
+    user_files: tuple[str, ...]  # whose C it includes
     relations: tuple[RelationInfo, ...]
     rules: tuple[RuleInfo, ...]
     constants: tuple[Setting, ...]

@@ -1,10 +1,12 @@
 """The options that every run has, whatever its spec declares."""
 
 from dataclasses import dataclass, fields
-from numbers import Integral
+from functools import cached_property
+from numbers import Integral, Real
+from os import PathLike
 
 from dedux.errors import OptionError
-from dedux.semirings import SEMIRINGS
+from dedux.semirings import Semiring, find_semiring
 
 INPUT_FORMATS = ("auto", "text", "plf", "plf-probabilities", "confusion")
 
@@ -13,33 +15,77 @@ INPUT_FORMATS = ("auto", "text", "plf", "plf-probabilities", "confusion")
 class RunOptions:
     """The options that may change from one input to the next without reloading the model."""
 
-    semiring: str = "viterbi"
+    semiring: str | PathLike[str] | Semiring = "viterbi"
+    input_format: str = "auto"
+    constrained: bool = False
     k_best: int | None = None
     unique_k_best: bool = False
+    draw_samples: int | None = None
+    sample_seed: int = 0
+    min_risk: str | None = None
     show_tree: bool = False
     show_alignment: bool = False
-    input_format: str = "auto"
+    query: str | None = None
+    show_marginals: bool = False
+    show_expectations: bool = False
+    show_forest: bool = False
+    prune_forest: float | None = None
+    check_estimates: bool = False
     max_items: int = 20_000_000
     max_memory: int = 8192
 
     def __post_init__(self) -> None:
-        for name, choices in (("semiring", SEMIRINGS), ("input_format", INPUT_FORMATS)):
-            if getattr(self, name) not in choices:
-                raise OptionError(
-                    f"{flag(name)} must be one of {', '.join(choices)}, not {getattr(self, name)!r}"
-                )
-        for name in ("k_best", "max_items", "max_memory"):
-            value = getattr(self, name)
-            in_range = isinstance(value, Integral) and 1 <= int(value) < 2**31
-            if not in_range and (name, value) != ("k_best", None):
-                raise OptionError(f"{flag(name)} must be from 1 to {2**31 - 1}, not {value!r}")
+        if self.input_format not in INPUT_FORMATS:
+            raise OptionError(
+                f"--input-format must be one of {', '.join(INPUT_FORMATS)}, not "
+                f"{self.input_format!r}"
+            )
+        for name in ("k_best", "draw_samples", "max_items", "max_memory"):
+            if getattr(self, name) is not None or name.startswith("max"):
+                require_count(flag(name), getattr(self, name))
+        if not isinstance(self.sample_seed, Integral):
+            raise OptionError(f"--sample-seed must be an integer, not {self.sample_seed!r}")
+        threshold = self.prune_forest
+        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise OptionError(f"--prune-forest must be from 0 to 1, not {threshold!r}")
+        if (
+            len(chosen := [x for x in ("k_best", "draw_samples", "min_risk") if getattr(self, x)])
+            > 1
+        ):
+            raise OptionError(
+                f"{' and '.join(map(flag, chosen))} each choose the derivations; give one"
+            )
+        if self.show_marginals and not self.query:
+            raise OptionError("--show-marginals needs a --query that says which items")
+
+    @cached_property
+    def chosen_semiring(self) -> Semiring:
+        return find_semiring(self.semiring)
+
+    @property
+    def needs_forest(self) -> bool:
+        wanted = (
+            self.draw_samples,
+            self.min_risk,
+            self.show_marginals,
+            self.show_expectations,
+            self.show_forest,
+        )
+        return any(wanted) or self.prune_forest is not None
 
 
 RUN_OPTIONS = frozenset(field.name for field in fields(RunOptions))
 LOAD_OPTIONS = frozenset({"config", "facts", "weights"})
-COMMAND_OPTIONS = frozenset({"help", "input", "json", "model", "query", "target_input", "threads"})
+COMMAND_OPTIONS = frozenset(
+    {"help", "input", "json", "model", "save_forests", "target_input", "threads"}
+)
 BUILT_IN_OPTIONS = RUN_OPTIONS | LOAD_OPTIONS | COMMAND_OPTIONS
 
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def require_count(name: str, value: object) -> None:
+    if not (isinstance(value, Integral) and 1 <= int(value) < 2**31):
+        raise OptionError(f"{name} must be from 1 to {2**31 - 1}, not {value!r}")

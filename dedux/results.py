@@ -1,9 +1,13 @@
 """What a run gives back."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from dedux.errors import OptionError
 from dedux.values import Value, show_value
+
+if TYPE_CHECKING:
+    from dedux.forest.forest import Forest
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,16 @@ class Item:
             if self.args
             else self.relation
         )
+
+
+@dataclass
+class Answer:
+    """An item that matches a pattern."""
+
+    item: Item
+    value: Any
+    outside: float | None = None
+    marginal: float | None = None
 
 
 @dataclass(eq=False)
@@ -36,30 +50,37 @@ class Derivation:
     tree: str | None = None  # with show_tree
     proof: Proof | None = field(default=None, repr=False)  # likewise
     alignment: list[tuple[int, int]] | None = None  # with show_alignment: (source, target)
+    has_brackets: bool = field(default=False, repr=False, compare=False)
 
-    def to_json(self) -> dict[str, Any]:
-        extras = {"tree": self.tree, "alignment": self.alignment}
-        fields = {"score": self.score, "output": self.output, "features": self.features}
-        return fields | {name: value for name, value in extras.items() if value is not None}
+    def to_nltk(self) -> Any:
+        """An nltk.Tree of the output if that is a tree, and otherwise of `tree`."""
+        try:
+            from nltk import Tree
+        except ImportError:
+            raise OptionError("converting a tree needs NLTK: pip install nltk") from None
+        text = self.output if self.has_brackets else self.tree
+        if text is None:
+            raise OptionError(
+                "the output is not a tree; run with show_tree=True for the derivation's"
+            )
+
+        return Tree.fromstring(text)
 
 
 @dataclass
 class Result:
     id: int
-    value: float | int | bool | None
+    value: Any  # a float, an int, a bool or None, by the semiring
     derivations: list[Derivation] = field(default_factory=list)
     exact: bool = True  # false after pruning
+    items: int = field(default=0, repr=False, compare=False)  # how many this input derived
     error: str | None = None  # only from run_many; run raises it
+    answers: list[Answer] | None = None  # with query
+    expectations: dict[str, float] | None = None  # with show_expectations
+    entropy: float | None = None  # likewise
+    forest: "Forest | None" = None  # with show_forest
 
     @property
     def output(self) -> str | None:
         """That of the best derivation."""
         return self.derivations[0].output if self.derivations else None
-
-    def to_json(self) -> dict[str, Any]:
-        if self.error is not None:
-            return {"id": self.id, "value": None, "error": self.error}
-        derivations = (
-            {"derivations": [d.to_json() for d in self.derivations]} if self.derivations else {}
-        )
-        return {"id": self.id, "value": self.value, **derivations, "exact": self.exact}

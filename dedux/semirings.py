@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from dedux.errors import OptionError
+from dedux.source import read_spec_file
 from dedux.values import Type
 
 
@@ -14,6 +18,7 @@ class Reading(Enum):
     POTENTIALS = "DX_POTENTIALS"
     COSTS = "DX_COSTS"
     UNWEIGHTED = "DX_UNWEIGHTED"
+    OWN = "DX_OWN_READING"
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,23 @@ class Semiring:
     reading: Reading
     selective: bool  # a value is the score of one derivation
     value_type: Type  # of `V = value(atom, name)`
-    from_native: Callable[[Any], float | int | bool]
+    from_native: Callable[[Any], Any]
     no_derivation: int | bool | None = None
+    code: str = ""  # a user's own definition, in C
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether its values are weights, which can be compared and normalised."""
+        return self.reading in (Reading.POTENTIALS, Reading.COSTS)
+
+    @staticmethod
+    def from_c(code: str, name: str = "<semiring>") -> "Semiring":
+        """`code` defines Value, zero, one, plus, times and from_weight."""
+        return Semiring(name, "own", Reading.OWN, False, Type.FLOAT, _unchanged, code=code)
+
+
+def _unchanged(value: Any) -> Any:
+    return value
 
 
 def _negate(score: float) -> float:
@@ -45,3 +65,21 @@ SEMIRINGS = {
         Semiring("boolean", None, Reading.UNWEIGHTED, False, Type.INT, bool, False),
     )
 }
+
+# A polynomial is read off the forest, and a constraint needs a forest of scores even for counting.
+SYMBOLIC = Semiring("symbolic", None, Reading.POTENTIALS, False, Type.TERM, _unchanged, 0)
+UNIFORM = Semiring("uniform", "best", Reading.UNWEIGHTED, True, Type.FLOAT, float)
+SEMIRING_NAMES = (*SEMIRINGS, SYMBOLIC.name)
+
+
+def find_semiring(given: "str | PathLike[str] | Semiring") -> Semiring:
+    """By its name, or by the path of a C file."""
+    if isinstance(given, Semiring):
+        return given
+    if given in SEMIRING_NAMES:
+        return SEMIRINGS.get(str(given), SYMBOLIC)
+    if str(given).endswith((".c", ".h")):
+        return Semiring.from_c(read_spec_file(Path(given)).text, str(given))
+    raise OptionError(
+        f"--semiring must be one of {', '.join(SEMIRING_NAMES)} or a .c file, not {given!r}"
+    )

@@ -24,7 +24,7 @@ def read_spec_file(path: Path) -> SpecText:
     try:
         text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:
-        raise OptionError(f"cannot read the spec {path}: {error.strerror}") from None
+        raise OptionError(f"cannot read {path}: {error.strerror}") from None
     if "\0" in text:
         raise OptionError(f"{path} holds NUL bytes; save it as UTF-8, not UTF-16")
     return SpecText(text, path.name if path.parent == SPECS else str(path), path.resolve())

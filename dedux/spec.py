@@ -9,10 +9,10 @@ from dedux.errors import OptionError, SpecError
 from dedux.interface import Compiled, Interface
 from dedux.locations import SPECS
 from dedux.model import Model
-from dedux.options import RunOptions, flag
+from dedux.options import flag
 from dedux.runtime import cache as disk
 from dedux.runtime.arguments import resolve_arguments
-from dedux.semirings import SEMIRINGS, Semiring
+from dedux.semirings import Semiring, find_semiring
 from dedux.source import SpecText, find_spec, read_spec_file
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ class Spec:
                 disk.remember(f"interface-{key}", (modules, self.interface))
         self._modules: dict[Path, str | None] = modules
         self._key = disk.digest(key, modules)
+        self._compiled: dict[tuple[Semiring, frozenset[str]], Compiled] = {}
 
     @classmethod
     def from_text(cls, text: str, name: str = "<spec>") -> "Spec":
@@ -74,18 +75,27 @@ class Spec:
         """One stage of the compiler's work, as text."""
         if stage not in STAGES:
             raise OptionError(f"the stage must be one of {', '.join(STAGES)}, not {stage!r}")
-        return "\n".join(self._compiler.show(stage, SEMIRINGS[RunOptions(semiring).semiring]))
+        return "\n".join(self._compiler.show(stage, find_semiring(semiring)))
 
-    def compile(self, semiring: Semiring) -> Compiled:
-        key = f"compiled-{disk.digest(self._key, semiring.name)}"
+    def compile(self, semiring: Semiring, queried: frozenset[str] = frozenset()) -> Compiled:
+        """`queried` is the relations whose values are wanted as well as the goal's."""
+        if (semiring, queried) in self._compiled:
+            return self._compiled[semiring, queried]
+        if queried:
+            usual = self.compile(semiring)
+            if queried <= {
+                relation.name for relation in usual.relations if relation.answers_queries
+            }:
+                return usual
+        key = f"compiled-{disk.digest(self._key, semiring.name, semiring.code, sorted(queried))}"
         compiled = disk.recall(key)
         if not isinstance(compiled, Compiled):
             if self._compiler.parsed.looked_at != self._modules:
                 raise OptionError(
                     f"a module of {self.source.name} has changed; load the spec again"
                 )
-            disk.remember(key, compiled := self._compiler.compile(semiring))
-        return compiled
+            disk.remember(key, compiled := self._compiler.compile(semiring, queried))
+        return self._compiled.setdefault((semiring, queried), compiled)
 
     @cached_property
     def _compiler(self) -> "Compiler":
@@ -101,6 +111,13 @@ def _unchanged(modules: dict[Path, str | None]) -> bool:
     )
 
 
+def compile(spec: str | PathLike[str]) -> Spec:
+    """A spec from its name, its path, or its text, which is any string that holds a rule or a
+    line break."""
+    is_text = isinstance(spec, str) and ("<-" in spec or "\n" in spec)
+    return Spec.from_text(str(spec)) if is_text else Spec(spec)
+
+
 def load(spec: str | PathLike[str], /, **options: Any) -> Model:
-    """Short for `Spec(spec).load(**options)`."""
-    return Spec(spec).load(**options)
+    """Short for `compile(spec).load(**options)`."""
+    return compile(spec).load(**options)

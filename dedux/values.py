@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 CONS = "[|]"
 NIL = "[]"
 PAIR = "-"
+LOG_WEIGHT = "logweight"  # in a row of facts, {"logweight": x} is a weight given as its log
+UNSEEN = "unseen"  # unseen(relation, arguments) names the feature of a fact that is not listed
 INT_RANGE = range(-(2**63), 2**63)
 
 Scalar = int | float | str
@@ -76,3 +79,14 @@ def show_value(value: Value) -> str:
         case Term(functor, args):
             return f"{functor}({','.join(map(show_value, args))})"
     return repr(value)
+
+
+def show_word(value: Value) -> str:
+    """As an output or a feature's name shows it."""
+    return value if isinstance(value, str) else show_value(value)
+
+
+def to_json(value: Value) -> Any:
+    if isinstance(value, Term):
+        return {value.functor: [to_json(arg) for arg in value.args]}
+    return [to_json(element) for element in value] if isinstance(value, tuple) else value

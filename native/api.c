@@ -1,16 +1,17 @@
 /* The life of a model and of a run. */
+#include "graph.h"
 #include "kbest.h"
 #include "report.h"
 #include "scan.h"
 #include "search.h"
+#include "semiring_count.h"
 #include "semiring_inside.h"
-#include "subforest.h"
 #include <stdlib.h>
 
 static bool extend_store(DxChart *chart, const DxStore *parent) {
     DX_GUARD(&chart->store.arena, false);
     chart->report = (DxBytes){0};
-    chart->divergent = NULL;
+    chart->divergent = chart->root = NULL;
     dx_store_extend(&chart->store, parent);
     return true;
 }
@@ -33,6 +34,7 @@ DxChart *dx_chart_new(const DxChart *model) {
     DxChart *chart = new_chart(model->program, model, &model->store);
     if (!chart) return NULL;
     chart->setup = model->setup;
+    chart->store.per_input = true;
     chart->store.arena.max_bytes = (size_t)model->setup.limits.max_bytes;
     return chart;
 }
@@ -65,8 +67,8 @@ static void read_setup(DxChart *model, const DxSettings *settings) {
     setup->word_penalty = settings->word_penalty;
     setup->ngrams = settings->ngrams;
     setup->limits = settings->limits;
-    setup->pop_limits =
-        dx_copy(arena, settings->pop_limits, 8 * (size_t)model->program->relation_count);
+    setup->controls = dx_copy(arena, settings->controls,
+                              sizeof(DxControl) * (size_t)model->program->relation_count);
 }
 
 /* Returns false, leaving chart->divergent set, if a rule asks for a value that is infinite. */
@@ -85,13 +87,17 @@ static const DxSemiring *semiring_of(const DxChart *chart, const DxItem *item) {
     return chart->program->relations[item->relation].semiring;
 }
 
+static _Noreturn void explain_divergence(DxChart *chart, DxItem *item) {
+    dx_report_divergence(chart, dx_graph_under(chart, item), semiring_of(chart, item), NULL);
+}
+
 bool dx_model_derive(DxChart *model, const DxSettings *settings) {
     DX_GUARD(&model->store.arena, false);
     model->store.arena.max_bytes = (size_t)settings->limits.max_bytes;
     read_setup(model, settings);
     model->keep = DX_KEEP_ALL;
-    if (!derive_finite_values(model))
-        dx_report_divergence(model, model->divergent, semiring_of(model, model->divergent));
+    model->exhaustive = true;
+    if (!derive_finite_values(model)) explain_divergence(model, model->divergent);
     if (!settings->ngrams) return true;
     dx_map_vocabulary(model);
     dx_prepare_templates(model);
@@ -99,60 +105,64 @@ bool dx_model_derive(DxChart *model, const DxSettings *settings) {
 }
 
 /* The goal, or NULL. Naming a cycle that diverges takes every edge, and so a second attempt. */
-static DxItem *derive_goal(DxChart *chart) {
+static DxItem *derive_goal(DxChart *chart, bool may_be_infinite) {
     for (;; chart->keep = DX_KEEP_ALL) {
         if (derive_finite_values(chart)) {
             DxItem *goal =
                 chart->program->goal < 0 ? NULL : dx_find(chart, chart->program->goal, NULL, 0);
-            const DxSemiring *semiring = goal ? semiring_of(chart, goal) : NULL;
-            /* The language model's costs may yet stop a cycle from gaining. */
-            if (!semiring || !semiring->is_infinite(goal->value) || chart->setup.ngrams)
-                return goal;
+            if (!goal || goal->flags & DX_PRUNED) return NULL;
+            const DxSemiring *semiring = semiring_of(chart, goal);
+            if (!semiring || !semiring->is_infinite(goal->value) || may_be_infinite) return goal;
             chart->divergent = goal;
         }
-        if (chart->keep == DX_KEEP_ALL)
-            dx_report_divergence(chart, chart->divergent, semiring_of(chart, chart->divergent));
+        if (chart->keep == DX_KEEP_ALL) explain_divergence(chart, chart->divergent);
     }
 }
 
-static void write_value(DxWriter *writer, DxChart *chart, const DxItem *goal,
-                        const DxSemiring *semiring) {
-    if (!semiring)
+static void write_value(DxWriter *writer, DxChart *chart, DxItem *root, char sum) {
+    const DxSemiring *semiring = semiring_of(chart, root);
+    if (semiring && semiring->is_infinite(root->value)) explain_divergence(chart, root);
+    if (sum) {
+        const DxGraph *graph = dx_graph_under(chart, root);
+        semiring = sum == 'c' ? &dx_count : &dx_inside;
+        semiring->write(writer, dx_finite_values(chart, graph, semiring)[graph->root]);
+    } else if (semiring) {
+        semiring->write(writer, root->value);
+    } else {
         dx_write(writer, 'i', 1);
-    else if (semiring->is_infinite(goal->value))
-        dx_report_divergence(chart, goal, semiring);
-    else
-        semiring->write(writer, goal->value);
+    }
 }
 
 bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest *request) {
     DX_GUARD(&chart->store.arena, false);
-    dx_read_facts(&chart->store, (DxBytes){wire, size});
-    bool whole_forest = request->k_best > 1 || request->sum, exact = true;
-    chart->keep = whole_forest || chart->setup.ngrams ? DX_KEEP_ALL
-                  : request->k_best                   ? DX_KEEP_BEST
-                                                      : DX_KEEP_NONE;
-    DxItem *goal = derive_goal(chart);
-    if (goal && chart->setup.ngrams) {
-        DxCubeMaker maker = dx_cube_maker(chart);
-        const DxHypothesis *hypotheses = dx_search(&maker, goal, whole_forest, &exact);
-        goal = dx_forest_of_hypotheses(&maker, goal, hypotheses, whole_forest);
-    }
+    DxWords reference = dx_read_facts(&chart->store, (DxBytes){wire, size});
+    DxKeep wanted = request->k_best > 1 || request->sum || request->forest ? DX_KEEP_ALL
+                    : request->k_best                                      ? DX_KEEP_BEST
+                                                                           : DX_KEEP_NONE;
+    bool intersects = chart->setup.ngrams || request->constrained;
+    chart->keep = intersects ? DX_KEEP_ALL : wanted;
+    chart->exhaustive = request->exhaustive || chart->keep == DX_KEEP_ALL;
+    chart->edges_hold_lm = request->forest;
+    /* A scorer may yet stop a cycle from gaining. */
+    DxItem *root = derive_goal(chart, intersects);
+    if (root && request->constrained)
+        root = dx_intersect(dx_reference_scorer(chart, reference), root,
+                            chart->setup.ngrams ? DX_KEEP_ALL : wanted, false);
+    if (root && chart->setup.ngrams)
+        root = dx_intersect(dx_lm_scorer(chart), root, wanted, request->forest);
+    chart->root = root;
+
     DxWriter writer = {.terms = &chart->store.terms};
-    if (!goal) {
+    if (root)
+        write_value(&writer, chart, root, request->sum);
+    else
         dx_write(&writer, 'n', 0);
-    } else if (request->sum && !semiring_of(chart, goal)->is_infinite(goal->value)) {
-        DxSubforest forest = dx_subforest(chart, goal);
-        dx_sum_subforest(chart, &forest);
-        write_value(&writer, chart, forest.root, &dx_inside);
-    } else {
-        write_value(&writer, chart, goal, semiring_of(chart, goal));
-    }
-    dx_write(&writer, 'i', exact);
+    dx_write(&writer, 'i', chart->exact);
+    dx_write(&writer, 'i', chart->item_count);
     DxDerivation *best =
-        goal && request->k_best ? dx_k_best(chart, goal, request->k_best, request->unique) : NULL;
+        root && request->k_best ? dx_k_best(chart, root, request->k_best, request->unique) : NULL;
     dx_write_derivations(&writer, chart, best, request->trees);
-    chart->report = (DxBytes){writer.bytes.at, writer.bytes.count};
+    chart->report = dx_written(&writer);
     return true;
 }
 

@@ -33,6 +33,17 @@ DxStore *dx_store_new(int32_t sources, const char *types);
 void dx_store_free(DxStore *store);
 const DxFault *dx_store_fault(const DxStore *store);
 bool dx_store_add(DxStore *store, const char *wire, size_t size);
+/* A store that shares its parent's facts, except that the `replaced` relations start empty. */
+DxStore *dx_store_fork(const DxStore *parent, const bool *replaced);
+/* Gives a relation a fact for each element of a C-ordered array, which the caller keeps alive. */
+void dx_store_set_dense(DxStore *store, int32_t source, const double *log_weights,
+                        const int64_t *shape);
+int64_t dx_store_fact_count(const DxStore *store, int32_t source);
+/* NaN stands for no weight. */
+void dx_store_get_weights(const DxStore *store, int32_t source, double *weights);
+/* Each fact's arguments and its features, written into a fork of the store. NULL with a size of 1
+ * on failure. */
+DxBytes dx_store_list(DxStore *scratch, const DxStore *store, int32_t source);
 
 /* Readers belong to their store, and are NULL on failure. A source of -1 is left unfilled. */
 DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header);
@@ -49,12 +60,23 @@ typedef struct {
     int64_t max_bytes;
 } DxLimits;
 
+enum { DX_MAX_ESTIMATE_COLUMNS = 16 };
+
+/* How one relation is searched. Zero, and for `within` infinity, is no limit. */
+typedef struct {
+    int64_t pop_limit, keep;
+    double within;
+    uint64_t group_columns;
+    int32_t estimate; /* a relation, or -1 */
+    uint8_t estimate_columns[DX_MAX_ESTIMATE_COLUMNS];
+} DxControl;
+
 typedef struct {
     const char *wire; /* the constants, the scorer's feature names, then the weights */
     size_t wire_size;
     double word_penalty;
     const DxNgrams *ngrams;    /* NULL for no intersection */
-    const int64_t *pop_limits; /* one for each relation, 0 for no limit */
+    const DxControl *controls; /* one for each relation */
     DxLimits limits;
 } DxSettings;
 
@@ -62,8 +84,37 @@ typedef struct {
     int64_t k_best; /* 0 for the value alone */
     bool unique;
     bool trees;
-    bool sum; /* report the inside score of a forest that was built under `viterbi` */
+    /* Report a sum over a forest that was built with best scores: 'i' for inside, 'c' to count. */
+    char sum;
+    bool exhaustive;  /* derive every item, even if the goal is settled sooner */
+    bool forest;      /* keep every edge, for dx_chart_graph */
+    bool constrained; /* the facts are followed by a reference, as scorer.h describes */
 } DxRequest;
+
+/* A forest as arrays. Tails come before their heads, and the items of a cycle stand together. */
+typedef struct {
+    int64_t item_count, edge_count, root;
+    const int64_t *first_edge, *first_tail; /* one longer than the items, and than the edges */
+    const int32_t *tails;
+    const int32_t *cycle_sizes; /* for each item; 0 if it is on no cycle */
+    const double *scores;
+    void *items, *edges; /* what they are in the chart */
+} DxGraph;
+
+/* What a graph's items and edges stand for. Terms are known by their place in `terms`. */
+typedef struct {
+    DxBytes terms;
+    const int64_t *first_feature;
+    const int32_t *feature_names;
+    const double *feature_values;
+    const int32_t *relations, *args, *rules;
+    const int64_t *first_step;
+    const int32_t *steps; /* three numbers each */
+    /* Only when importing: */
+    int32_t relation_count;
+    const int32_t *arities, *shapes;
+    DxLimits limits;
+} DxLabels;
 
 /* The one function of a spec's own library. */
 const DxProgram *dx_program(void);
@@ -81,3 +132,40 @@ DxBytes dx_chart_report(const DxChart *chart);
 /* Safe from any thread: makes the run in progress fail soon. */
 void dx_chart_cancel(DxChart *chart);
 void dx_chart_free(DxChart *chart);
+
+/* Reports the items of a relation that match a pattern, which is one term for each column with
+ * variable n as the compound $(n). Each is two values: its arguments, and then its place in the
+ * graph or, with no graph, its value in the last run. A value that diverges is none, unless the run
+ * kept the forest that lets its cycle be named. */
+bool dx_chart_query(DxChart *chart, const DxGraph *graph, int32_t relation, const char *wire,
+                    size_t size);
+
+/* Graphs belong to their chart, and last until it is cleared. Each of these is NULL on failure, and
+ * has no items if there is no derivation. A score of minus infinity removes an edge. */
+const DxGraph *dx_chart_graph(DxChart *chart);
+const DxGraph *dx_graph_rescore(DxChart *chart, const DxGraph *graph, const double *scores);
+const DxGraph *dx_graph_import(DxChart *empty_model, const DxGraph *structure,
+                               const DxLabels *labels);
+
+/* For each item or edge: natural logs, and expected numbers of uses. */
+typedef struct {
+    double *inside, *outside, *item_counts, *edge_counts;
+    double *choices; /* the log probability of each edge, given its head */
+} DxPosteriors;
+
+/* Without `sums`, the scores are those of best derivations, and the counts those of the best one.
+ */
+bool dx_graph_posteriors(DxChart *chart, const DxGraph *graph, bool sums, const DxPosteriors *out);
+/* For each edge: the source whose fact it is, doubled, plus 1 if the input gave it, or else -1; and
+ * the fact's place there. */
+void dx_graph_facts(const DxChart *chart, const DxGraph *graph, int32_t *sources, int64_t *places);
+
+/* These leave one value in the report: a number of derivations; a list of derivations; or the
+ * terms and arrays of DxLabels, in the order given there. */
+bool dx_graph_count(DxChart *chart, const DxGraph *graph);
+bool dx_graph_best(DxChart *chart, const DxGraph *graph, const DxRequest *request);
+bool dx_graph_sample(DxChart *chart, const DxGraph *graph, const double *choices, uint64_t seed,
+                     const DxRequest *request);
+bool dx_graph_most_gain(DxChart *chart, const DxGraph *graph, const double *gains,
+                        const DxRequest *request);
+bool dx_graph_labels(DxChart *chart, const DxGraph *graph, bool features_only);

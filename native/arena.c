@@ -103,7 +103,7 @@ void dx_arena_clear(DxArena *arena) {
     free_blocks(&arena->chunks);
     free_blocks(&arena->large_blocks);
     arena->next = arena->end = NULL;
-    arena->scratch[0] = arena->scratch[1] = NULL;
+    arena->scratch[0] = arena->scratch[1] = arena->own_scratch = NULL;
     arena->bytes = 0;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     DxBlock *chunks, *spare_chunks, *large_blocks;
     size_t bytes, max_bytes; /* a limit of 0 is none */
     void *scratch[2];        /* for a semiring's intermediate products */
+    void *own_scratch;       /* likewise, for a user's semiring */
     int cancelled;
     DxFault fault;
     jmp_buf on_failure;

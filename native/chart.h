@@ -16,6 +16,8 @@ typedef struct {
     DxMap by_args;
     DxItems items;
     DxMap *indexes; /* of DxGroups */
+    DxMap beams;
+    bool has_gain; /* in a selective semiring: some item scores more than one */
 } DxTable;
 
 typedef struct {
@@ -27,7 +29,20 @@ typedef struct {
 DX_HEAP(DxBuckets, DxBucket *, DX_BUCKET_BEFORE)
 
 typedef struct {
+    double priority;
+    uint64_t arrival;
+    DxItem *item;
+} DxPromise;
+
+#define DX_PROMISE_BEFORE(a, b)                                                                    \
+    ((a).priority > (b).priority || ((a).priority == (b).priority && (a).arrival < (b).arrival))
+DX_HEAP(DxPromises, DxPromise, DX_PROMISE_BEFORE)
+
+typedef struct {
     const DxComponent *component;
+    bool by_score, uses_estimates, out_of_order, saw_gain;
+    DxPromises promises;
+    uint64_t arrivals;
     DxBuckets waiting;
     DxMap by_rank;
     DxBucket *current, *latest;
@@ -47,7 +62,7 @@ typedef struct {
     double word_penalty;
     const DxNgrams *ngrams;
     const uint32_t *lm_words; /* by the number of a term, below weight_count */
-    int64_t *pop_limits;
+    const DxControl *controls;
     DxLimits limits;
 } DxSetup;
 
@@ -62,10 +77,14 @@ struct DxChart {
     DxTable *tables;
     DxAgenda agenda;
     DxKeep keep;
+    bool exhaustive;    /* every item is wanted, not just the goal */
+    bool exact;         /* nothing has been pruned */
+    bool edges_hold_lm; /* the language model's features are on the edges */
+    DxItem *root;       /* of the last run's forest, or NULL */
     int64_t item_count;
     DxItem *divergent; /* the item whose infinite value a rule asked for */
     DxJoinCache *join_cache;
-    DX_VECTOR(DxHypothesis *) templates; /* each template item's, by its slot */
+    DX_VECTOR(DxHypothesis *) templates; /* the model's template items', by their slots */
     DxBytes report;
 };
 
@@ -74,10 +93,20 @@ void dx_derive(DxChart *chart);
 
 DxItem *dx_new_item(DxChart *chart, int relation, const DxWord *args, DxSlot *slot);
 DxGroup *dx_new_group(DxChart *chart, DxMap *index, const DxWord *key, int length, DxSlot *slot);
-/* An item that belongs to no table, with the relation and arguments of `like` and no edges. */
-DxItem *dx_clone_item(DxChart *chart, const DxItem *like, DxValue value);
-/* Likewise, with its value and copies of its edges. */
-DxItem *dx_copy_item(DxChart *chart, const DxItem *original);
+/* An item that belongs to no table, with no edges. */
+DxItem *dx_loose_item(DxChart *chart, int relation, const DxWord *args, DxValue value);
+DX_INLINE DxItem *dx_clone_item(DxChart *chart, const DxItem *like, DxValue value) {
+    return dx_loose_item(chart, like->relation, like->args, value);
+}
+/* The item or, if it is the model's, a copy that may be written to. `copies` remembers them. */
+DxItem *dx_private_item(DxChart *chart, DxMap *copies, DxItem *item);
+
+/* In best-first order, an item is about to improve. False if it is to stay as it is. */
+bool dx_promote(DxChart *chart, DxItem *item, double score);
+
+/* Fills `target` with the items of `source`, each followed by its place among those that share its
+ * first `group` columns, counted from 0 in sorted order, and by 1 if it is the last of them. */
+void dx_number_items(DxChart *chart, int source, int target, int group);
 
 extern const char dx_diverges[]; /* the mishap of reading an infinite value */
 _Noreturn void dx_rule_fails(DxChart *chart, int rule, DxMishap mishap) __attribute__((cold));
@@ -136,6 +165,9 @@ DX_INLINE DxEdge *dx_contribute(DxChart *chart, const DxSemiring *semiring, DxIt
 #pragma GCC unroll 8
         for (int i = !factor; i < tail_count; i++)
             product = semiring->times(arena, product, tails[i]->value);
+        if (semiring->selective && product.score > head->value.score && chart->agenda.by_score &&
+            !dx_promote(chart, head, product.score))
+            product = semiring->zero;
         is_best = semiring->add(arena, &head->value, product);
         if (chart->keep < (is_best ? DX_KEEP_BEST : DX_KEEP_ALL)) return NULL;
     } else {

@@ -7,9 +7,10 @@ struct DxSharedSteps {
     double score;
 };
 
-DxCubeMaker dx_cube_maker(DxChart *chart) {
+DxCubeMaker dx_cube_maker(DxScorer scorer) {
+    DxChart *chart = scorer.chart;
     return (DxCubeMaker){
-        .scorer = dx_scorer(chart),
+        .scorer = scorer,
         .by_rule = DX_NEW(&chart->store.arena, struct DxSharedSteps, chart->program->rule_count)};
 }
 
@@ -49,18 +50,21 @@ void dx_make_cube(DxCubeMaker *maker, DxCube *cube, const DxEdge *edge, DxShape 
     *cube = (DxCube){.edge = edge,
                      .steps = steps->steps,
                      .step_count = steps->count,
+                     .own_words = steps->score,
                      .base = edge->factor.score + steps->score};
     for (int i = 0; i < edge->tail_count; i++)
         if (dx_shape(chart, edge->tails[i]) == DX_SILENT) cube->base += edge->tails[i]->value.score;
 }
 
 void dx_anchor_cube(DxCubeMaker *maker, DxCube *cube) {
-    DxScored begin = dx_ngrams_begin(maker->scorer.ngrams);
+    DxScored begin = maker->scorer.begin;
     DxStep *steps = DX_NEW(&maker->scorer.chart->store.arena, DxStep, cube->step_count + 1);
     steps[0] = run_step(begin.state);
     memcpy(steps + 1, cube->steps, (size_t)cube->step_count++ * sizeof *steps);
     cube->steps = steps;
-    cube->base += maker->scorer.weight * begin.score;
+    cube->base += begin.score;
+    cube->own_words += begin.score;
+    cube->is_anchored = true;
 }
 
 static DxHypothesis *merge(DxHypothesis *a, DxHypothesis *b) {
@@ -92,14 +96,14 @@ DxHypothesis *dx_sort_hypotheses(DxHypothesis *list) {
     return sorted;
 }
 
-static DxHypothesis *score_template(const DxScorer *scorer, const DxEdge *edge) {
+DxHypothesis *dx_score_template(const DxScorer *scorer, const DxEdge *edge, double base) {
     const DxTemplate *template = dx_edge_fact(edge)->template;
     size_t runs = template->gap_count + 1u;
     DxHypothesis *result = dx_alloc(&scorer->chart->store.arena,
                                     sizeof *result + runs * sizeof(DxState) + 4 * (runs - 1));
     int32_t *gaps = (int32_t *)(result->strings + runs);
     *result = (DxHypothesis){.fact = edge, .gaps = gaps};
-    DxScored run = {DX_EMPTY_STATE, edge->factor.score};
+    DxScored run = {DX_EMPTY_STATE, base};
     for (int i = 0; i < template->length; i++) {
         if (template->symbols[i] >= 0) {
             dx_append_word(scorer, &run, template->symbols[i]);
@@ -114,21 +118,23 @@ static DxHypothesis *score_template(const DxScorer *scorer, const DxEdge *edge) 
     return result;
 }
 
-void dx_prepare_templates(DxChart *chart) {
-    DxScorer scorer = dx_scorer(chart);
-    memset(&chart->templates, 0, sizeof chart->templates);
-    for (int r = 0; r < chart->program->relation_count; r++) {
-        const DxRelation *relation = &chart->program->relations[r];
-        if (relation->shape != DX_TEMPLATE || relation->per_input != (chart->model != NULL))
-            continue;
-        const DxItems *items = &chart->tables[r].items;
-        for (size_t i = 0; i < items->count; i++) {
-            DxHypothesis *first = NULL, **link = &first;
-            for (const DxEdge *edge = items->at[i]->edges; edge;
-                 edge = edge->next, link = &(*link)->next)
-                *link = score_template(&scorer, edge);
-            items->at[i]->slot = (uint32_t)chart->templates.count;
-            DX_PUSH(&chart->store.arena, chart->templates, dx_sort_hypotheses(first));
+DxHypothesis *dx_score_templates(const DxScorer *scorer, const DxItem *item) {
+    DxHypothesis *first = NULL, **link = &first;
+    for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
+        DxHypothesis *scored = dx_score_template(scorer, edge, edge->factor.score);
+        if (scored->score > -INFINITY) *link = scored, link = &scored->next;
+    }
+    return dx_sort_hypotheses(first);
+}
+
+void dx_prepare_templates(DxChart *model) {
+    DxScorer scorer = dx_lm_scorer(model);
+    for (int r = 0; r < model->program->relation_count; r++) {
+        const DxRelation *relation = &model->program->relations[r];
+        if (relation->shape != DX_TEMPLATE || relation->per_input) continue;
+        DX_EACH (item, model->tables[r].items) {
+            item->slot = (uint32_t)model->templates.count;
+            DX_PUSH(&model->store.arena, model->templates, dx_score_templates(&scorer, item));
         }
     }
 }

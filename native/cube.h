@@ -21,7 +21,7 @@ struct DxHypothesis {
     };
     uint32_t string_count;
     uint16_t axis; /* earlier axes never advance from here, so no corner is visited twice */
-    bool lazy;     /* if `next` is NULL, the cube's node may yet make one */
+    bool lazy;     /* `next` is NULL, but the cube's node may yet make one */
     _Alignas(8) DxState strings[]; /* for a template, its runs of words around the gaps */
 };
 
@@ -31,8 +31,10 @@ struct DxCube {
     /* Each run of words is one DX_WORD step, whose operands are the run's state. */
     const DxStep *steps;
     int step_count;
-    double base;     /* the edge's factor, its runs, and its tails that yield nothing */
-    double estimate; /* with the best of each tail, before any join */
+    bool is_anchored;
+    double own_words; /* what the scorer gives its runs */
+    double base;      /* the edge's factor, its runs, and its tails that yield nothing */
+    double estimate;  /* with the best of each tail, before any join */
 };
 
 typedef struct {
@@ -42,60 +44,63 @@ typedef struct {
     DX_VECTOR(DxState) strings; /* those of the last corner scored */
 } DxCubeMaker;
 
-DxCubeMaker dx_cube_maker(DxChart *chart);
+DxCubeMaker dx_cube_maker(DxScorer scorer);
 void dx_make_cube(DxCubeMaker *maker, DxCube *cube, const DxEdge *edge, DxShape head_shape);
-/* Makes the cube's string start with <s>. */
+/* Makes the cube's string start with what comes before the output. */
 void dx_anchor_cube(DxCubeMaker *maker, DxCube *cube);
 
-/* Gives each of this chart's template items a list of hypotheses, best first, one for each fact. */
-void dx_prepare_templates(DxChart *chart);
+DxHypothesis *dx_score_template(const DxScorer *scorer, const DxEdge *fact, double base);
+/* A hypothesis for each of a template item's facts that is possible, best first. */
+DxHypothesis *dx_score_templates(const DxScorer *scorer, const DxItem *item);
+/* Does that in advance for the model's items, under its language model. */
+void dx_prepare_templates(DxChart *model);
 DxHypothesis *dx_sort_hypotheses(DxHypothesis *list);
 
-DX_INLINE double dx_extend(const DxScorer *scorer, DxState *string, DxState more) {
-    if (more.left == DX_EMPTY_STATE.left) return 0;
-    if (string->right == DX_EMPTY_STATE.right) return *string = more, 0;
-    return dx_append(scorer, string, more);
-}
-
-/* Scores one corner of a cube, and leaves its states in maker->strings. */
-DX_INLINE double dx_score_corner(DxCubeMaker *maker, const DxCube *cube,
-                                 DxHypothesis *const *tails) {
+/* The score of the joins at one corner of a cube. Leaves its states in maker->strings. */
+DX_INLINE double dx_join_corner(DxCubeMaker *maker, const DxCube *cube,
+                                DxHypothesis *const *tails) {
     const DxScorer *scorer = &maker->scorer;
     DxArena *arena = &scorer->chart->store.arena;
-    double score = cube->base;
+    double score = 0;
     DxState string = DX_EMPTY_STATE;
     maker->strings.count = 0;
-    for (int i = 0; i < cube->edge->tail_count; i++) score += tails[i] ? tails[i]->score : 0;
     for (const DxStep *step = cube->steps; step < cube->steps + cube->step_count; step++) {
         if (step->operation == DX_APPLY) {
             const DxHypothesis *runs = tails[step->a],
                                *filler = step->b < 0 ? NULL : tails[step->b];
             dx_require_strings(scorer->chart, cube->edge, filler ? filler->string_count : 0,
                                runs->string_count - 1);
-            score += dx_extend(scorer, &string, runs->strings[0]);
+            score += dx_append(scorer, &string, runs->strings[0]);
             for (uint32_t i = 1; i < runs->string_count; i++) {
-                score += dx_extend(scorer, &string, filler->strings[runs->gaps[i - 1]]);
-                score += dx_extend(scorer, &string, runs->strings[i]);
+                score += dx_append(scorer, &string, filler->strings[runs->gaps[i - 1]]);
+                score += dx_append(scorer, &string, runs->strings[i]);
             }
         } else if (step->operation == DX_END) {
             DX_PUSH(arena, maker->strings, string);
             string = DX_EMPTY_STATE;
         } else if (step->operation == DX_JOIN) {
             for (uint32_t i = 0; i < tails[step->a]->string_count; i++)
-                score += dx_extend(scorer, &string, tails[step->a]->strings[i]);
+                score += dx_append(scorer, &string, tails[step->a]->strings[i]);
         } else if (step->operation == DX_SPLICE) {
             for (uint32_t i = 0; i < tails[step->a]->string_count; i++)
                 DX_PUSH(arena, maker->strings, tails[step->a]->strings[i]);
         } else if (step->operation == DX_WORD) {
-            score += dx_extend(scorer, &string, (DxState){(uint32_t)step->a, (uint32_t)step->b});
+            score += dx_append(scorer, &string, (DxState){(uint32_t)step->a, (uint32_t)step->b});
         } else if (step->operation == DX_SLOT) {
-            score += dx_extend(scorer, &string, tails[step->a]->strings[step->b]);
+            score += dx_append(scorer, &string, tails[step->a]->strings[step->b]);
         } else {
             dx_require_strings(scorer->chart, cube->edge, tails[step->a]->string_count,
                                (size_t)step->b);
         }
     }
     return score;
+}
+
+DX_INLINE double dx_score_corner(DxCubeMaker *maker, const DxCube *cube,
+                                 DxHypothesis *const *tails) {
+    double score = cube->base;
+    for (int i = 0; i < cube->edge->tail_count; i++) score += tails[i] ? tails[i]->score : 0;
+    return score + dx_join_corner(maker, cube, tails);
 }
 
 /* The hypothesis for the corner that was scored last. */

@@ -31,7 +31,7 @@ static const DxRope *append(DxArena *arena, const DxRope *string, DxToken token)
 static const DxRope *apply(DxChart *chart, const DxRope *string, const DxDerivation *derivation,
                            DxStep step) {
     DxArena *arena = &chart->store.arena;
-    const DxTemplate *template = dx_edge_fact(derivation->tails[step.a]->edge)->template;
+    const DxTemplate *template = dx_edge_template(derivation->tails[step.a]->edge);
     const DxDerivation *filler = step.b < 0 ? NULL : derivation->tails[step.b];
     dx_require_strings(chart, derivation->edge, filler ? filler->string_count : 0,
                        template->gap_count);
@@ -61,6 +61,8 @@ void dx_compose_yield(DxChart *chart, DxDerivation *derivation, DxSteps *steps) 
                 DX_PUSH(arena, strings, tails[step.a]->strings[s]);
             break;
         case DX_SLOT:
+            if ((uint32_t)step.b >= tails[step.a]->string_count)
+                dx_fail(arena, "a template has too many gaps");
             string = join(arena, string, tails[step.a]->strings[step.b]);
             break;
         case DX_REQUIRE:
@@ -92,8 +94,7 @@ uint64_t dx_yield_hash(const DxDerivation *derivation) {
     uint64_t hash = derivation->string_count;
     for (uint32_t i = 0; i < derivation->string_count; i++)
         hash = dx_mix(dx_mix(hash, 0), derivation->strings[i] ? derivation->strings[i]->hash : 0);
-    if (derivation->edge->rule != DX_FACT) return hash;
-    const DxTemplate *template = dx_edge_fact(derivation->edge)->template;
+    const DxTemplate *template = dx_edge_template(derivation->edge);
     return template ? dx_hash_bytes(0, template->symbols, template->length * sizeof(int32_t))
                     : hash;
 }

@@ -19,9 +19,11 @@ typedef union {
 typedef struct DxEdge DxEdge;
 
 enum {
-    DX_FINAL = 1,   /* the value is complete */
-    DX_WAITING = 2, /* some edge is pending */
-    DX_SHARED = 4,  /* the item is the model's, so an input must not write to it */
+    DX_FINAL = 1,    /* the value is complete */
+    DX_WAITING = 2,  /* some edge is pending */
+    DX_SHARED = 4,   /* the item is the model's, so an input must not write to it */
+    DX_PRUNED = 8,   /* a beam has made it absent */
+    DX_REBUILT = 16, /* it holds best scores, whatever its relation's semiring */
 };
 
 #define DX_UNPUBLISHED UINT32_MAX
@@ -36,7 +38,8 @@ typedef struct {
     DxWord args[];
 } DxItem;
 
-enum { DX_FACT = -1, DX_PASS = -2 }; /* edges of no rule; a pass hands on its tail's yield */
+/* Edges of no rule. A pass hands on its tail's yield; a stored edge was read from a file. */
+enum { DX_FACT = -1, DX_PASS = -2, DX_STORED = -3 };
 
 struct DxEdge {
     DxEdge *next;
@@ -44,8 +47,8 @@ struct DxEdge {
     int16_t rule;
     uint16_t tail_count, payload_size;
     bool pending; /* not yet part of its head's value */
-    /* Then the payload: a fact's address, or a rule's yielded terms and then its features, each a
-     * name and a value. */
+    /* Then the payload: a rule's yielded terms, or the address of a fact or of stored steps; and
+     * after that the features, each a name and a value. */
     DxItem *tails[];
 };
 

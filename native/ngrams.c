@@ -177,8 +177,6 @@ double dx_ngrams_end(const DxNgrams *model, DxState state) {
 }
 
 DxScored dx_ngrams_join(const DxNgrams *model, uint32_t right, uint32_t left) {
-    if (right == DX_EMPTY_STATE.right) return (DxScored){{left, left}, 0};
-    if (left == DX_EMPTY_STATE.left) return (DxScored){{right, right}, 0};
     const DxNgram *ngrams = model->ngrams.at;
     uint32_t before = right / 2, after = left / 2;
     int length = ngrams[after].length;

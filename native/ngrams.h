@@ -72,7 +72,8 @@ DxScored dx_ngrams_unigram(const DxNgrams *model, uint32_t word);
 DxScored dx_ngrams_begin(const DxNgrams *model);
 /* What a string that starts with dx_ngrams_begin gains from </s>. Its rests cancel. */
 double dx_ngrams_end(const DxNgrams *model, DxState state);
-/* The change in score when a string that ends in `right` meets one that starts with `left`. The
- * result's left state holds only if the first string is open, and its right only if the second is.
+/* The change in score when a string that ends in `right` meets one that starts with `left`, neither
+ * of them empty. The result's left state holds only if the first string is open, and its right only
+ * if the second is.
  */
 DxScored dx_ngrams_join(const DxNgrams *model, uint32_t right, uint32_t left);

@@ -3,7 +3,7 @@
 #include "semiring.h"
 
 /* How a fact's weight is read. Under the first two, a zero makes the fact absent. */
-typedef enum { DX_POTENTIALS, DX_COSTS, DX_UNWEIGHTED } DxReading;
+typedef enum { DX_POTENTIALS, DX_COSTS, DX_UNWEIGHTED, DX_OWN_READING } DxReading;
 
 /* What a relation's derivations yield. */
 typedef enum { DX_SILENT, DX_STRING, DX_TUPLE, DX_TEMPLATE } DxShape;
@@ -30,6 +30,7 @@ typedef enum {
     DX_END,     /* ends the current string */
     DX_SPLICE,  /* the strings of tail `a`, each by itself */
     DX_REQUIRE, /* an error unless tail `a` has `b` strings */
+    DX_GAP,     /* only in a stored template: gap `a` */
     /* dx_yield_steps turns the rest into those above. */
     DX_CONSTANT, /* constant `a` */
     DX_VALUE,    /* payload term `a`, or its elements if it is a list */
@@ -62,6 +63,11 @@ typedef struct {
     /* Fires the other rules, once the bucket's values are final. May be NULL. */
     void (*close)(DxChart *, DxItem *);
     bool per_input;
+    bool best_first; /* try that before the buckets */
+    /* The tables whose scores go into its rules, if no rule can raise a score by itself. */
+    const int *factors;
+    int factor_count;
+    bool only_lowers;
 } DxComponent;
 
 struct DxProgram {

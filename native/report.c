@@ -1,6 +1,6 @@
 #include "report.h"
+#include "graph.h"
 #include "scorer.h"
-#include "subforest.h"
 
 typedef struct {
     DxWord name;
@@ -30,7 +30,7 @@ void dx_write_item(DxWriter *writer, const DxChart *chart, const DxItem *item) {
 
 static void list_in_preorder(Printer *printer, DxDerivation *root) {
     printer->preorder.count = 0;
-    DX_PUSH(printer->arena, printer->todo, root->edge->rule == DX_PASS ? root->tails[0] : root);
+    DX_PUSH(printer->arena, printer->todo, root);
     while (printer->todo.count) {
         DxDerivation *next = DX_POP(printer->todo);
         /* Shared parts can make a tree exponentially larger than its forest. */
@@ -45,7 +45,8 @@ static void list_in_preorder(Printer *printer, DxDerivation *root) {
     }
 }
 
-static void add_feature(Printer *printer, DxWord name, double value) {
+static void add_feature(void *context, DxWord name, double value) {
+    Printer *printer = context;
     if (value == 0) return;
     Total *total = dx_map_get(&printer->totals_by_name, name);
     if (!total) {
@@ -54,25 +55,6 @@ static void add_feature(Printer *printer, DxWord name, double value) {
         DX_PUSH(printer->arena, printer->totals, total);
     }
     total->total += value;
-}
-
-static void add_edge_features(Printer *printer, const DxEdge *edge) {
-    const DxChart *chart = printer->chart;
-    if (edge->rule >= 0) {
-        const DxWord *payload = dx_payload(edge);
-        for (int i = chart->program->rules[edge->rule].yielded_terms; i < edge->payload_size;
-             i += 2)
-            add_feature(printer, payload[i], dx_as_double(payload[i + 1]));
-        return;
-    }
-    const DxFact *fact = dx_edge_fact(edge);
-    DxFeatures features = dx_fact_features(fact);
-    for (uint32_t i = 0; i < features.count; i++)
-        add_feature(printer, features.names[i], features.values[i]);
-    if (fact->template)
-        add_feature(printer, chart->setup.penalty_name,
-                    chart->setup.word_penalty *
-                        (fact->template->length - fact->template->gap_count));
 }
 
 static void add_lm_features(Printer *printer) {
@@ -91,8 +73,8 @@ static void add_lm_features(Printer *printer) {
 static void write_features(Printer *printer) {
     for (size_t i = 0; i < printer->totals.count; i++) printer->totals.at[i]->total = 0;
     for (size_t i = 0; i < printer->preorder.count; i++)
-        add_edge_features(printer, printer->preorder.at[i]->edge);
-    if (printer->chart->setup.ngrams) add_lm_features(printer);
+        dx_visit_features(printer->chart, printer->preorder.at[i]->edge, add_feature, printer);
+    if (printer->chart->setup.ngrams && !printer->chart->edges_hold_lm) add_lm_features(printer);
     size_t count = printer->totals.count;
     if (count == printer->names_written) {
         dx_write(printer->writer, 'n', 0);
@@ -154,7 +136,7 @@ static void write_tree(Printer *printer) {
     for (size_t i = 0; i < printer->preorder.count; i++) {
         const DxDerivation *node = printer->preorder.at[i];
         dx_write_item(writer, printer->chart, node->item);
-        dx_write(writer, 'i', node->edge->rule);
+        dx_write(writer, 'i', dx_edge_rule(node->edge));
         dx_write(writer, 'i', node->edge->tail_count);
         dx_write_list(writer, 4);
     }
@@ -191,28 +173,29 @@ void dx_write_derivations(DxWriter *writer, DxChart *chart, DxDerivation *first,
     dx_write_list(writer, count);
 }
 
-static int rule_on_cycle(const DxItem *item, uint32_t first_slot) {
-    for (const DxEdge *edge = item->edges; edge; edge = edge->next)
-        for (int i = 0; i < edge->tail_count; i++)
-            if (edge->tails[i]->slot >= first_slot) return edge->rule;
+static int rule_on_cycle(const DxGraph *graph, int64_t item, int64_t first) {
+    for (int64_t edge = graph->first_edge[item]; edge < graph->first_edge[item + 1]; edge++)
+        for (int64_t t = graph->first_tail[edge]; t < graph->first_tail[edge + 1]; t++)
+            if (graph->tails[t] >= first) return dx_edge_rule(dx_edge_at(graph, edge));
     return DX_FACT;
 }
 
-void dx_report_divergence(DxChart *chart, const DxItem *item, const DxSemiring *semiring) {
+void dx_report_divergence(DxChart *chart, const DxGraph *graph, const DxSemiring *semiring,
+                          const DxValue *values) {
     enum { MAX_LISTED = 8 };
-    DxSubforest forest = dx_subforest(chart, item);
-    int64_t first = dx_divergent_cycle(&forest, semiring);
-    if (first < 0) dx_fail(&chart->store.arena, "a score overflows");
-    uint32_t size = forest.cycle_sizes.at[first], listed = DX_MIN(size, MAX_LISTED);
+    int64_t first = 0;
+    while (!semiring->is_infinite(values ? values[first] : dx_item_at(graph, first)->value))
+        first++;
+    int32_t size = graph->cycle_sizes[first], listed = DX_MIN(size, MAX_LISTED);
+    if (!size) dx_fail(&chart->store.arena, "a score overflows");
     DxWriter writer = {.terms = &chart->store.terms};
-    for (uint32_t i = 0; i < listed; i++) {
-        const DxItem *member = forest.items.at[first + size - 1 - i];
-        dx_write_item(&writer, chart, member);
-        dx_write(&writer, 'i', rule_on_cycle(member, (uint32_t)first + 1));
+    for (int64_t item = first + size - 1; item >= first + size - listed; item--) {
+        dx_write_item(&writer, chart, dx_item_at(graph, item));
+        dx_write(&writer, 'i', rule_on_cycle(graph, item, first));
         dx_write_list(&writer, 3);
     }
-    dx_write_list(&writer, listed);
-    chart->report = (DxBytes){writer.bytes.at, writer.bytes.count};
-    dx_fail(&chart->store.arena, "the value diverges on a cycle of %u item%s", size,
+    dx_write_list(&writer, (size_t)listed);
+    chart->report = dx_written(&writer);
+    dx_fail(&chart->store.arena, "the value diverges on a cycle of %d item%s", size,
             size > 1 ? "s" : "");
 }

@@ -1,7 +1,8 @@
-/* What a run tells Python: three values, in the format of wire.h.
+/* What a run tells Python: four values, in the format of wire.h.
  *
  *   the goal's value, or none
  *   1 if nothing was pruned, else 0
+ *   how many items the input derived
  *   the derivations, each [score, words, feature names, feature values, tree]
  *
  * Words are a list of terms, or, with no tree, one symbol if spaces can simply join them. A bracket
@@ -17,5 +18,7 @@
 
 void dx_write_item(DxWriter *writer, const DxChart *chart, const DxItem *item);
 void dx_write_derivations(DxWriter *writer, DxChart *chart, DxDerivation *first, bool trees);
-/* Fails, leaving the cycle behind the item's infinite value in the chart's report. */
-_Noreturn void dx_report_divergence(DxChart *chart, const DxItem *item, const DxSemiring *semiring);
+/* Fails, leaving the cycle behind the root's infinite value in the chart's report. `values` is NULL
+ * if they are the items' own. */
+_Noreturn void dx_report_divergence(DxChart *chart, const DxGraph *graph,
+                                    const DxSemiring *semiring, const DxValue *values);

@@ -8,26 +8,17 @@ typedef struct {
     DxArena *arena;
     DxCubeMaker *maker;
     DX_VECTOR(DxNode *) nodes; /* tails before heads; an item's slot is its place here, from 1 */
-    DxMap imported;
+    DxMap imported, templates;
     DxMap states; /* of the node being filled */
     DxCandidates frontier;
     int64_t widest_beam;
-    bool all_rivals, exact;
+    bool all_rivals;
 } Search;
 
 /* ---- The nodes under the goal */
 
 static DxNode *node_of(const Search *search, const DxItem *item) {
     return search->nodes.at[item->slot - 1];
-}
-
-/* The model's items cannot be written to, so those that need a search are copied. */
-static DxItem *import(Search *search, const DxItem *shared) {
-    DxItem *copy = dx_map_get(&search->imported, (intptr_t)shared);
-    if (copy) return copy;
-    copy = dx_copy_item(search->chart, shared);
-    dx_map_put(search->arena, &search->imported, (intptr_t)shared, copy);
-    return copy;
 }
 
 static bool has_node(const Search *search, const DxItem *item) {
@@ -38,7 +29,7 @@ static bool has_node(const Search *search, const DxItem *item) {
 static bool needs_node(void *context, DxEdge *edge, int tail) {
     Search *search = context;
     if (!has_node(search, edge->tails[tail])) return false;
-    if (edge->tails[tail]->flags & DX_SHARED) edge->tails[tail] = import(search, edge->tails[tail]);
+    edge->tails[tail] = dx_private_item(search->chart, &search->imported, edge->tails[tail]);
     return !edge->tails[tail]->slot;
 }
 
@@ -88,22 +79,29 @@ static void anchor_prefixes(Search *search) {
 
 /* ---- Corners of cubes */
 
-static DxHypothesis *template_list(const Search *search, const DxItem *item) {
-    return (item->flags & DX_SHARED ? search->chart->model : search->chart)
-        ->templates.at[item->slot];
+static DxHypothesis *template_list(Search *search, const DxItem *item) {
+    if (item->flags & DX_SHARED && search->maker->scorer.has_prepared_templates)
+        return search->chart->model->templates.at[item->slot];
+    DxHypothesis **list = dx_map_get(&search->templates, (intptr_t)item);
+    if (list) return *list;
+    list = DX_NEW(search->arena, DxHypothesis *, 1);
+    dx_map_put(search->arena, &search->templates, (intptr_t)item, list);
+    return *list = dx_score_templates(&search->maker->scorer, item);
 }
 
-static void estimate(const Search *search, DxNode *node) {
+static void estimate(Search *search, DxNode *node) {
     node->best_score = -INFINITY;
     for (DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++) {
         cube->estimate = cube->base;
         for (int i = 0; i < cube->edge->tail_count; i++) {
             const DxItem *tail = cube->edge->tails[i];
             DxShape shape = dx_shape(search->chart, tail);
-            if (shape == DX_TEMPLATE)
-                cube->estimate += template_list(search, tail)->score;
-            else if (shape != DX_SILENT)
+            if (shape == DX_TEMPLATE) {
+                const DxHypothesis *best = template_list(search, tail);
+                cube->estimate += best ? best->score : -INFINITY;
+            } else if (shape != DX_SILENT) {
                 cube->estimate += node_of(search, tail)->best_score;
+            }
         }
         if (!node->best_cube || cube->estimate > node->best_cube->estimate) node->best_cube = cube;
     }
@@ -113,25 +111,28 @@ static void estimate(const Search *search, DxNode *node) {
 static DxHypothesis *first_corner(Search *search, const DxCube *cube);
 
 static DxHypothesis *best_of(Search *search, DxNode *node) {
-    if (node->best || !node->lazy_depth) return node->best;
+    if (node->best || !node->lazy_depth || node->best_score == -INFINITY) return node->best;
     node->best = node->last = first_corner(search, node->best_cube);
     node->best->lazy = true;
     return node->best;
 }
 
-/* NULL if a tail has no hypothesis yet, as happens on a cycle. */
-static DxHypothesis *first_corner(Search *search, const DxCube *cube) {
-    DxHypothesis *tails[cube->edge->tail_count + 1];
-    for (int i = 0; i < cube->edge->tail_count; i++) {
+/* False if some tail has no hypothesis. */
+static bool find_first_tails(Search *search, const DxCube *cube, DxHypothesis **tails) {
+    for (int i = cube->edge->tail_count; i--;) {
         const DxItem *tail = cube->edge->tails[i];
         DxShape shape = dx_shape(search->chart, tail);
-        if (shape == DX_SILENT)
-            tails[i] = NULL;
-        else if (shape == DX_TEMPLATE)
-            tails[i] = template_list(search, tail);
-        else if (!(tails[i] = best_of(search, node_of(search, tail))))
-            return NULL;
+        tails[i] = shape == DX_SILENT     ? NULL
+                   : shape == DX_TEMPLATE ? template_list(search, tail)
+                                          : best_of(search, node_of(search, tail));
+        if (!tails[i] && shape != DX_SILENT) return false;
     }
+    return true;
+}
+
+static DxHypothesis *first_corner(Search *search, const DxCube *cube) {
+    DxHypothesis *tails[cube->edge->tail_count + 1];
+    if (!find_first_tails(search, cube, tails)) return NULL;
     return dx_keep_corner(search->maker, cube, tails, dx_score_corner(search->maker, cube, tails),
                           0);
 }
@@ -143,6 +144,10 @@ static void push(Search *search, DxCandidates *frontier, DxHypothesis *hypothesi
 
 static DxHypothesis *advance(Search *search, DxNode *node);
 
+static DxHypothesis *next_best(Search *search, const DxHypothesis *hypothesis) {
+    return hypothesis->lazy ? advance(search, hypothesis->cube->node) : hypothesis->next;
+}
+
 static void push_neighbours(Search *search, DxCandidates *frontier, const DxHypothesis *corner) {
     const DxCube *cube = corner->cube;
     int tail_count = cube->edge->tail_count;
@@ -151,7 +156,7 @@ static void push_neighbours(Search *search, DxCandidates *frontier, const DxHypo
     for (int axis = corner->axis; axis < tail_count; axis++) {
         DxHypothesis *tail = tails[axis];
         if (!tail) continue;
-        tails[axis] = tail->next || !tail->lazy ? tail->next : advance(search, tail->cube->node);
+        tails[axis] = next_best(search, tail);
         if (tails[axis]) {
             double score = dx_score_corner(search->maker, cube, tails);
             push(search, frontier, dx_keep_corner(search->maker, cube, tails, score, axis));
@@ -211,35 +216,68 @@ static bool recombine(const Search *search, DxHypothesis *held, DxHypothesis *co
     return gain > 1e-12 * (1 + fabs(held->score));
 }
 
+/* 0 for no limit. */
 static int64_t pop_limit(const Search *search, const DxNode *node) {
-    int64_t limit = search->chart->setup.pop_limits[node->item->relation];
-    if (!limit && dx_shape(search->chart, node->item) == DX_TUPLE) limit = search->widest_beam;
-    return limit ? limit : INT64_MAX;
+    return search->maker->scorer.is_constraint
+               ? 0
+               : search->chart->setup.controls[node->item->relation].pop_limit;
 }
 
-/* Adds to the node's hypotheses. Returns true if any is new or better. */
-static bool fill(Search *search, DxNode *node) {
+/* A node's new hypotheses, in the order found. */
+typedef struct {
+    DxHypothesis *first, **link;
+    bool changed;
+} Found;
+
+static void accept(Search *search, Found *found, DxHypothesis *corner) {
+    DxHypothesis *held = claim_state(search, corner);
+    if (!held) *found->link = corner, found->link = &corner->next;
+    found->changed |= !held || recombine(search, held, corner);
+}
+
+static void pop_best_corners(Search *search, const DxNode *node, int64_t limit, Found *found) {
     DxCandidates *frontier = &search->frontier;
-    int64_t limit = pop_limit(search, node);
-    bool changed = false;
-    DxHypothesis *fresh = NULL, **link = &fresh;
     frontier->count = 0;
-    dx_map_clear(&search->states);
-    for (DxHypothesis *old = node->best; old; old = old->next) claim_state(search, old);
     for (const DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++)
         push(search, frontier, first_corner(search, cube));
     for (int64_t pops = 0; pops < limit && frontier->count; pops++) {
         DxHypothesis *corner = DxCandidates_pop(frontier).hypothesis;
-        DxHypothesis *held = claim_state(search, corner);
-        if (!held) *link = corner, link = &corner->next;
-        changed |= !held || recombine(search, held, corner);
+        accept(search, found, corner);
         push_neighbours(search, frontier, corner);
     }
-    search->exact &= !frontier->count;
-    *link = node->best;
-    node->best = dx_sort_hypotheses(fresh);
+    search->chart->exact &= !frontier->count;
+}
+
+static void visit_all_corners(Search *search, const DxCube *cube, Found *found) {
+    int count = cube->edge->tail_count;
+    DxHypothesis *first[count + 1], *tails[count + 1];
+    if (!find_first_tails(search, cube, first)) return;
+    memcpy(tails, first, sizeof tails);
+    for (int axis = 0; axis >= 0;) {
+        double score = dx_score_corner(search->maker, cube, tails);
+        if (score > -INFINITY)
+            accept(search, found, dx_keep_corner(search->maker, cube, tails, score, 0));
+        dx_check_cancelled(search->arena);
+        for (axis = count - 1;
+             axis >= 0 && !(tails[axis] && (tails[axis] = next_best(search, tails[axis]))); axis--)
+            tails[axis] = first[axis];
+    }
+}
+
+/* Adds to the node's hypotheses. Returns true if any is new or better. */
+static bool fill(Search *search, DxNode *node) {
+    Found found = {.link = &found.first};
+    int64_t limit = pop_limit(search, node);
+    if (!limit && dx_shape(search->chart, node->item) == DX_TUPLE) limit = search->widest_beam;
+    dx_map_clear(&search->states);
+    for (DxHypothesis *old = node->best; old; old = old->next) claim_state(search, old);
+    if (limit) pop_best_corners(search, node, limit, &found);
+    for (uint32_t i = 0; !limit && i < node->cube_count; i++)
+        visit_all_corners(search, &node->cubes[i], &found);
+    *found.link = node->best;
+    node->best = dx_sort_hypotheses(found.first);
     node->best_score = node->best ? node->best->score : -INFINITY;
-    return changed;
+    return found.changed;
 }
 
 static void fill_cycle(Search *search, DxNode *const *nodes, size_t count) {
@@ -249,13 +287,11 @@ static void fill_cycle(Search *search, DxNode *const *nodes, size_t count) {
         for (size_t i = 0; i < count; i++) changed |= fill(search, nodes[i]);
     }
     /* If it never settled, it gains for ever, which solving the resulting forest will find. */
-    search->exact &= !changed;
+    search->chart->exact &= !changed;
 }
 
 static uint32_t lazy_depth(const Search *search, const DxNode *node) {
-    if (dx_shape(search->chart, node->item) != DX_TUPLE ||
-        search->chart->setup.pop_limits[node->item->relation])
-        return 0;
+    if (dx_shape(search->chart, node->item) != DX_TUPLE || pop_limit(search, node)) return 0;
     uint32_t depth = 0;
     for (const DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++)
         for (int i = 0; i < cube->edge->tail_count; i++)
@@ -264,16 +300,15 @@ static uint32_t lazy_depth(const Search *search, const DxNode *node) {
     return depth < MAX_LAZY_DEPTH ? depth + 1 : 0;
 }
 
-const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals, bool *exact) {
-
+const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals) {
     DxChart *chart = maker->scorer.chart;
-    Search search = {chart, &chart->store.arena, maker, .all_rivals = all_rivals, .exact = true};
-    for (int r = 0; r < chart->program->relation_count; r++)
-        search.widest_beam = DX_MAX(search.widest_beam, chart->setup.pop_limits[r]);
+    Search search = {chart, &chart->store.arena, maker, .all_rivals = all_rivals};
+    for (int r = 0; !maker->scorer.is_constraint && r < chart->program->relation_count; r++)
+        search.widest_beam = DX_MAX(search.widest_beam, chart->setup.controls[r].pop_limit);
     dx_map_init(search.arena, &search.imported);
     dx_map_init(search.arena, &search.states);
-    dx_prepare_templates(chart);
-    if (goal->flags & DX_SHARED) goal = import(&search, goal);
+    dx_map_init(search.arena, &search.templates);
+    goal = dx_private_item(chart, &search.imported, goal);
     dx_visit_components(search.arena, &chart->agenda.walk, goal, needs_node, add_nodes, &search);
     anchor_prefixes(&search);
     for (size_t n = 0; n < search.nodes.count; n += DX_MAX(search.nodes.at[n]->cycle_size, 1)) {
@@ -285,6 +320,5 @@ const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals,
         else
             fill(&search, node);
     }
-    *exact &= search.exact;
     return node_of(&search, goal)->best;
 }

@@ -1,4 +1,4 @@
-/* Intersects a forest's output with the language model, by cube pruning (Chiang 2007).
+/* Intersects a forest's output with a scorer, by cube pruning (Chiang 2007).
  *
  * An item that yields a string gets its best hypotheses, at most its relation's pop limit, with
  * equal states merged. An item that yields a tuple has no state of its own: its combinations are
@@ -29,10 +29,11 @@ struct DxNode {
     DxCandidates frontier; /* of a lazy node */
 };
 
-/* Needs every edge under `goal`. Returns the goal's hypotheses, which still lack </s>. With
- * `all_rivals` false, only what the best derivation needs is kept. Clears *exact if it prunes. */
-const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals, bool *exact);
+/* Needs every edge under `goal`, and uses them up. Returns the root of an ordinary forest, with
+ * best scores, of the derivations that were found, or NULL if there are none. Unless `keep` is
+ * DX_KEEP_ALL, only what the best derivation needs is there. `with_features` puts the language
+ * model's features on the edges. */
+DxItem *dx_intersect(DxScorer scorer, DxItem *goal, DxKeep keep, bool with_features);
 
-/* The root of an ordinary forest, with best scores, that holds the hypotheses' derivations. */
-DxItem *dx_forest_of_hypotheses(DxCubeMaker *maker, const DxItem *goal,
-                                const DxHypothesis *hypotheses, bool all_rivals);
+/* The goal's hypotheses, which still lack the score for the end of the output. */
+const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals);

@@ -22,6 +22,10 @@ typedef struct {
      * are DX_FINAL and finite. */
     bool (*solve_cycle)(DxArena *, DxItem **items, size_t count);
     void (*write)(DxWriter *, DxValue);
+    double (*score)(DxValue); /* as a natural log; NULL if values are not weights */
+    /* For a semiring that reads weights its own way: multiplies *product by one, and returns false
+     * if that gives zero. Otherwise NULL. */
+    bool (*weigh)(DxArena *, DxValue *product, double weight);
 } DxSemiring;
 
 DX_INLINE DxValue dx_edge_value(const DxSemiring *semiring, DxArena *arena, const DxEdge *edge) {

@@ -36,4 +36,5 @@ static const DxSemiring dx_best = {
     .add = dx_best_add,
     .solve_cycle = dx_best_solve_cycle,
     .write = dx_best_write,
+    .score = dx_best_number,
 };

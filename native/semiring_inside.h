@@ -63,4 +63,5 @@ static const DxSemiring dx_inside = {
     .add = dx_inside_add,
     .solve_cycle = dx_inside_solve_cycle,
     .write = dx_inside_write,
+    .score = dx_inside_number,
 };

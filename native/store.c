@@ -59,17 +59,71 @@ DxFact *dx_add_fact(DxStore *store, int32_t source, const DxWord *args, DxFeatur
     DxSource *list = &store->sources[source];
     DxFact *fact = dx_alloc(&store->arena, sizeof *fact + 8 * (list->arity + features.count));
     *fact = (DxFact){.weight = NAN,
-                     .feature_names = keep_names(store, list->last, features),
+                     .feature_names = keep_names(
+                         store, list->facts.count ? DX_LAST(list->facts) : NULL, features),
+                     .index = (uint32_t)list->facts.count,
+                     .per_input = store->per_input,
                      .feature_count = (uint16_t)features.count,
-                     .arity = (uint16_t)list->arity};
+                     .arity = (uint8_t)list->arity};
     if (list->arity) memcpy(fact->args, args, 8 * (size_t)list->arity);
     if (features.count) memcpy(fact->args + list->arity, features.values, 8 * features.count);
-    *(list->last ? &list->last->next : &list->first) = fact;
-    return list->last = fact;
+    DX_PUSH(&store->arena, list->facts, fact);
+    return fact;
 }
 
 bool dx_store_add(DxStore *store, const char *wire, size_t size) {
     DX_GUARD(&store->arena, false);
     dx_read_facts(store, (DxBytes){wire, size});
     return true;
+}
+
+static bool inherit(DxStore *store, const DxStore *parent, const bool *replaced) {
+    DX_GUARD(&store->arena, false);
+    dx_store_extend(store, parent);
+    for (int i = 0; i < parent->source_count; i++)
+        if (!replaced[i]) store->sources[i] = parent->sources[i];
+    return true;
+}
+
+DxStore *dx_store_fork(const DxStore *parent, const bool *replaced) {
+    DxStore *store = calloc(1, sizeof *store);
+    if (!store || inherit(store, parent, replaced)) return store;
+    dx_store_free(store);
+    return NULL;
+}
+
+void dx_store_set_dense(DxStore *store, int32_t source, const double *log_weights,
+                        const int64_t *shape) {
+    store->sources[source].dense = log_weights;
+    store->sources[source].shape = shape;
+}
+
+int64_t dx_store_fact_count(const DxStore *store, int32_t source) {
+    return (int64_t)store->sources[source].facts.count;
+}
+
+void dx_store_get_weights(const DxStore *store, int32_t source, double *weights) {
+    for (size_t i = 0; i < store->sources[source].facts.count; i++) {
+        const DxFact *fact = store->sources[source].facts.at[i];
+        weights[i] = fact->is_log ? exp(fact->weight) : fact->weight;
+    }
+}
+
+DxBytes dx_store_list(DxStore *scratch, const DxStore *store, int32_t source) {
+    DX_GUARD(&scratch->arena, ((DxBytes){NULL, 1}));
+    const DxSource *list = &store->sources[source];
+    DxWriter writer = {.terms = &scratch->terms};
+    for (size_t i = 0; i < list->facts.count; i++) {
+        const DxFact *fact = list->facts.at[i];
+        for (int column = 0; column < list->arity; column++)
+            dx_write_column(&writer, fact->args[column], list->types[column]);
+        dx_write_list(&writer, (size_t)list->arity);
+        DxFeatures features = dx_fact_features(fact);
+        for (uint32_t f = 0; f < features.count; f++) {
+            dx_write_term(&writer, features.names[f]);
+            dx_write_float(&writer, features.values[f]);
+        }
+        dx_write_list(&writer, 2 * (size_t)features.count);
+    }
+    return dx_written(&writer);
 }

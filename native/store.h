@@ -17,19 +17,24 @@ typedef struct {
 } DxFeatures;
 
 typedef struct DxFact {
-    struct DxFact *next;
     double weight; /* NaN if none was given */
     const int32_t *feature_names;
     const DxTemplate *template;
-    uint32_t line;
-    uint16_t feature_count, arity;
-    DxWord args[]; /* followed by the feature values */
+    uint32_t line, index; /* in its files, and among its relation's facts */
+    uint16_t feature_count;
+    uint8_t arity;
+    bool is_log : 1;    /* the weight is given as a natural log */
+    bool per_input : 1; /* it came with the input */
+    DxWord args[];      /* followed by the feature values */
 } DxFact;
 
 typedef struct {
     const char *types;
     int arity;
-    DxFact *first, *last;
+    DX_VECTOR(DxFact *) facts;
+    /* Or else a fact for each element of an array of log weights, which the caller owns. */
+    const double *dense;
+    const int64_t *shape;
 } DxSource;
 
 struct DxStore {
@@ -38,6 +43,7 @@ struct DxStore {
     const DxStore *parent;
     int32_t source_count;
     DxSource *sources;
+    bool per_input;
     int64_t trie_nodes; /* how many are numbered, here and in the parents */
 };
 

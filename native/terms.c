@@ -30,9 +30,10 @@ static DxWord intern(DxTerms *terms, DxKind kind, DxBytes content) {
     if (id >= 0) return id;
     id = dx_term_count(terms);
     if (id == INT32_MAX || content.size > INT32_MAX) dx_fail(terms->arena, "too many terms");
-    DxTerm *term = dx_alloc(terms->arena, sizeof *term + content.size);
+    DxTerm *term = dx_alloc(terms->arena, sizeof *term + content.size + (kind == DX_SYMBOL));
     *term = (DxTerm){(uint32_t)id, (uint32_t)content.size, kind, 0};
     memcpy(term->words, content.data, content.size);
+    if (kind == DX_SYMBOL) ((char *)term->words)[content.size] = 0;
     if ((term->depth = depth_of(terms, term)) > DX_MAX_TERM_DEPTH)
         dx_fail(terms->arena, "a term grew more than %d levels deep", DX_MAX_TERM_DEPTH);
     DX_PUSH(terms->arena, terms->by_id, term);

@@ -14,7 +14,7 @@ enum { DX_MAX_TERM_DEPTH = 100000 };
 typedef struct {
     uint32_t id, size; /* `size` counts the bytes of `words` */
     uint32_t kind, depth;
-    DxWord words[]; /* text; a number; or a functor and its arguments */
+    DxWord words[]; /* text, ended by a NUL; a number; or a functor and its arguments */
 } DxTerm;
 
 typedef struct DxTerms {

@@ -16,6 +16,7 @@ typedef struct {
     DX_VECTOR(int32_t) feature_names;
     DX_VECTOR(double) feature_values;
     double weight;
+    bool weight_is_log;
 } Machine;
 
 /* Moves the top of the stack into `words`, as columns of these types or, for NULL, as terms. */
@@ -40,7 +41,10 @@ static void add_fact(Machine *machine, int32_t source) {
     DxFeatures features = {(uint32_t)machine->feature_names.count, machine->feature_names.at,
                            machine->feature_values.at};
     const DxWord *args = take(machine, (size_t)target->arity, target->types);
-    dx_add_fact(machine->store, source, args, features)->weight = machine->weight;
+    DxFact *fact = dx_add_fact(machine->store, source, args, features);
+    fact->weight = machine->weight;
+    fact->is_log = machine->weight_is_log;
+    machine->weight_is_log = false;
     machine->feature_names.count = machine->feature_values.count = 0;
     machine->weight = NAN;
 }
@@ -72,7 +76,9 @@ DxWords dx_read_facts(DxStore *store, DxBytes wire) {
         case 'e':
             result.word = dx_list(terms, take(&machine, (size_t)n, NULL), (size_t)n, DX_NIL);
             break;
+        case 'W':
         case 'w':
+            machine.weight_is_log = tag == 'W';
             machine.weight = dx_as_double(n);
             continue;
         case 'v':

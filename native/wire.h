@@ -5,13 +5,13 @@
  *   i  an integer             s  a symbol: its size, then its bytes
  *   f  a double               b  raw bytes, likewise (from C only)
  *   c  a compound term from the functor and n arguments before it
- *   l  a list from the n elements and the tail before it
+ *   l  a list from the n elements and the tail before it (from C only)
  *   e  a proper list from the n elements before it
  *   n  no value (from C only)
  *
- * Three more describe facts (to C only):
+ * Four more describe facts (to C only):
  *
- *   w  the next fact's weight
+ *   w  the next fact's weight                W  the same, as a natural log
  *   v  the value of one of its features, which the value before it names
  *   a  add a fact to the given source, from the values before it
  */
@@ -39,3 +39,9 @@ DX_INLINE void dx_write_float(DxWriter *writer, double value) {
 DX_INLINE void dx_write_list(DxWriter *writer, size_t count) {
     dx_write(writer, 'e', (DxWord)count);
 }
+DX_INLINE DxBytes dx_written(const DxWriter *writer) {
+    return (DxBytes){writer->bytes.at, writer->bytes.count};
+}
+#define DX_WRITE_VECTOR(writer, vector)                                                            \
+    dx_write_bytes(writer, 'b',                                                                    \
+                   (DxBytes){(const char *)(vector).at, (vector).count * sizeof *(vector).at})

@@ -46,6 +46,8 @@ void dx_yield_steps(DxChart *chart, const DxEdge *edge, DxSteps *steps) {
     DxArena *arena = &chart->store.arena;
     steps->count = 0;
     if (edge->rule == DX_PASS) DX_PUSH(arena, *steps, (DxStep){DX_SPLICE, 0, 0});
+    for (size_t i = 0; edge->rule == DX_STORED && i < dx_edge_stored(edge)->step_count; i++)
+        DX_PUSH(arena, *steps, dx_edge_stored(edge)->steps[i]);
     if (edge->rule < 0) return;
     const DxRule *rule = &chart->program->rules[edge->rule];
     for (int i = 0; i < rule->step_count; i++) {

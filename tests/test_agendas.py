@@ -57,7 +57,7 @@ def test_itg_is_ordered():
 
 def test_no_order_is_assumed_of_input_facts():
     text = "input arc(i: int, j: int). at(0). at(J) <- at(I), arc(I, J). goal <- at(9)."
-    assert agenda(dedux.Spec.from_text(text), "at").startswith("general agenda")
+    assert agenda(dedux.Spec.from_text(text), "at").endswith("then solve their cycles")
 
 
 def test_edit_distance():

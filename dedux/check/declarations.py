@@ -1,5 +1,6 @@
 """Sorts statements into a program, and checks each declaration by itself."""
 
+import re
 from dataclasses import replace
 
 from dedux.check.program import Program, Relation
@@ -7,8 +8,10 @@ from dedux.errors import Report, suggest
 from dedux.options import BUILT_IN_OPTIONS, flag
 from dedux.readers import READERS
 from dedux.syntax import nodes as n
+from dedux.syntax.builder import FUNCTIONS
 from dedux.values import Type
 
+FUNCTION_RESULTS = {"int": Type.INT, "bool": Type.INT, "float": Type.FLOAT}
 COLUMN_TYPES = {t.value: t for t in (Type.INT, Type.FLOAT, Type.SYMBOL, Type.TERM)}
 
 
@@ -31,9 +34,24 @@ def collect(statements: list[n.Statement], float_params: frozenset[str], report:
                 program.default_weights[feature] = float(weight)
             case n.DefaultWeight():
                 report.error(statement.value.at, "a default weight is a number", "write `= 1.`")
-            case n.Beam(relation):
-                _only_one(program.beams.get(relation), statement, "beam for it", report)
-                program.beams[relation] = statement
+            case n.DefaultFact(relation):
+                _only_one(program.unseen.get(relation), statement, "default for it", report)
+                program.unseen[relation] = statement
+            case n.Function(name):
+                _only_one(program.functions.get(name), statement, f"function `{name}`", report)
+                _declare_function(program, statement, report)
+            case n.Beam(n.Atom(relation), kind):
+                _only_one(program.beams.get((relation, kind)), statement, "beam for it", report)
+                program.beams[relation, kind] = statement
+            case n.Estimate(n.Atom(relation)):
+                _only_one(program.estimates.get(relation), statement, "estimate for it", report)
+                program.estimates[relation] = statement
+            case n.Agenda("best_first"):
+                program.best_first = True
+            case n.Agenda(order):
+                report.error(
+                    statement.at, f"unknown agenda `{order}`", "write `agenda best_first.`"
+                )
             case n.Intersect():
                 _only_one(program.intersect, statement, "`intersect`", report)
                 program.intersect = statement
@@ -126,3 +144,20 @@ def _declare_param(program: Program, param: n.ParamDecl, as_float: bool, report:
     elif as_float:
         param = replace(param, value=replace(value, value=float(value.value)))
     program.params[param.name] = param
+
+
+def _declare_function(program: Program, function: n.Function, report: Report) -> None:
+    for column in function.columns:
+        if column.type not in ("int", "float", "symbol"):
+            report.error(column.at, f"C cannot take a `{column.type}`", "use int, float or symbol")
+            return
+    if function.result not in FUNCTION_RESULTS:
+        report.error(
+            function.at, f"C cannot return a `{function.result}`", "use int, float or bool"
+        )
+    elif function.name in (*FUNCTIONS, "neg", "words") or not re.fullmatch(
+        r"[a-z]\w*", function.name, re.ASCII
+    ):
+        report.error(function.at, f"a function cannot be named `{function.name}`", "rename it")
+    else:
+        program.functions[function.name] = function

@@ -3,7 +3,10 @@
 import re
 from itertools import takewhile
 
-from dedux.check.program import GOAL, Program, Relation
+from dedux.check.gradients import read_through_values
+from dedux.check.passes import missing_goal
+from dedux.check.program import GOAL, Program, Relation, plain_name
+from dedux.errors import Position
 from dedux.interface import Declaration, InlineFact, Interface, Parameter, Setting, Shape, Source
 from dedux.readers import READERS
 from dedux.syntax import nodes as n
@@ -23,7 +26,7 @@ def as_setting(expr: n.Piece) -> Setting:
     return Setting(expr.value) if isinstance(expr, n.Const) else Setting(expr.name, is_param=True)
 
 
-def describe(program: Program, text: str) -> Interface:
+def describe(program: Program, text: str, start: Position) -> Interface:
     numbers = source_numbers(program)
     intersect, penalize = program.intersect, program.penalize
     opening_comment = takewhile(lambda line: line.startswith("#"), text.strip().split("\n"))
@@ -35,7 +38,19 @@ def describe(program: Program, text: str) -> Interface:
             for name, declaration in program.params.items()
         ),
         default_weights=program.default_weights,
-        has_output=program.relations[GOAL].shape is not Shape.SILENT,
+        arities={
+            name: r.arity for name, r in program.relations.items() if name == plain_name(name)
+        },
+        default_facts={
+            name: as_setting(default.weight) for name, default in program.unseen.items()
+        },
+        missing_goal=None if GOAL in program.relations else missing_goal(start),
+        has_output=GOAL in program.relations and program.relations[GOAL].shape is not Shape.SILENT,
+        has_brackets=any(
+            isinstance(x, n.Bracket) for r in program.rules for x in n.walk(*n.yield_pieces(r))
+        ),
+        has_estimates=bool(program.estimates),
+        read_through_values=read_through_values(program),
         language_model=(intersect.model, as_setting(intersect.feature)) if intersect else None,
         word_penalty=(as_setting(penalize.amount), as_setting(penalize.feature))
         if penalize
@@ -46,9 +61,8 @@ def describe(program: Program, text: str) -> Interface:
 
 def _source(relation: Relation) -> Source:
     assert relation.types is not None
-    position_column = relation.provided.position_column if relation.provided else None
     inline = tuple(map(_inline_fact, relation.inline))
-    return Source(relation.name, relation.columns, relation.types, inline, position_column)
+    return Source(relation.name, relation.columns, relation.types, inline)
 
 
 def _inline_fact(rule: n.Rule) -> InlineFact:

@@ -3,7 +3,7 @@
 import math
 
 from dedux.check.program import GOAL, Program, Relation
-from dedux.errors import Position, Report, suggest
+from dedux.errors import Report, suggest
 from dedux.semirings import SEMIRINGS
 from dedux.syntax import nodes as n
 from dedux.values import INT_RANGE
@@ -11,17 +11,17 @@ from dedux.values import INT_RANGE
 MAX_ARITY = 250
 
 
-def check_names(program: Program, start: Position, report: Report) -> list[n.Rule]:
+def check_names(program: Program, report: Report) -> list[n.Rule]:
     """Adds the derived relations. Returns the rules that later passes can make sense of."""
     for rule in program.rules:
         head = rule.head
         program.relations.setdefault(
             head.relation, Relation(head.relation, len(head.args), head.at)
         )
+    for name, group in program.numbered.items():
+        program.relations[name].numbering = group
     goal = program.relations.get(GOAL)
-    if goal is None:
-        report.error(start, "the spec has no `goal`", "add a rule such as `goal <- item(0, N).`")
-    elif goal.arity:
+    if goal and goal.arity:
         report.error(goal.at, "`goal` takes no arguments", "write `goal <- ...`")
 
     sound = []
@@ -94,6 +94,10 @@ def _check_node(program: Program, node: n.Literal | n.Piece, report: Report) -> 
         case n.ValueOf(semiring=name) if name not in SEMIRINGS:
             remedy = suggest(name, SEMIRINGS, f"use one of: {', '.join(SEMIRINGS)}")
             report.error(node.at, f"unknown semiring `{name}`", remedy)
+        case n.Op(op, args) if op in program.functions:
+            if len(args) != len(columns := program.functions[op].columns):
+                remedy = f"write it as `{op}({', '.join(column.name for column in columns)})`"
+                report.error(node.at, f"`{op}` takes {len(columns)} arguments", remedy)
         case n.Op("min" | "max", (_,)):
             report.error(node.at, f"`{node.op}` needs two arguments or more", "add one")
         case n.Op("abs" | "log" | "exp", args) if len(args) != 1:

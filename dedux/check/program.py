@@ -22,6 +22,7 @@ class Relation:
     provided: Provided | None = None  # if a reader fills it
     inline: list[n.Rule] = field(default_factory=list)  # facts in the spec that are plain data
     shape: Shape = Shape.SILENT
+    numbering: int | None = None  # see Program.numbered
 
     @property
     def has_facts(self) -> bool:
@@ -37,7 +38,13 @@ class Program:
     default_weights: dict[str, float] = field(default_factory=dict)
     intersect: n.Intersect | None = None
     penalize: n.Penalize | None = None
-    beams: dict[str, n.Beam] = field(default_factory=dict)
+    beams: dict[tuple[str, str], n.Beam] = field(default_factory=dict)  # by relation and kind
+    estimates: dict[str, n.Estimate] = field(default_factory=dict)
+    best_first: bool = False
+    unseen: dict[str, n.DefaultFact] = field(default_factory=dict)
+    functions: dict[str, n.Function] = field(default_factory=dict)
+    # Relations that number another's items, and how many columns say where to count afresh.
+    numbered: dict[str, int] = field(default_factory=dict)
     written: dict[Position, n.Rule] = field(default_factory=dict)  # rules as the user wrote them
 
     def default_of(self, param: str) -> Scalar:

@@ -29,6 +29,11 @@ def _widen(a: Type, b: Type) -> Type:
     return Type.FLOAT if a.is_number else Type.STRUCTURE
 
 
+def _fits(kind: Type, column: Type) -> bool:
+    """A term of any kind is checked when the rule fires."""
+    return kind is Type.TERM or (not _clash(kind, column) and _widen(column, kind) is column)
+
+
 def check_types(program: Program, rules: list[n.Rule], report: Report) -> None:
     """Sets `types` for every relation that can have an item, and leaves it None for the rest."""
     declared = {name: r.types for name, r in program.relations.items() if r.types is not None}
@@ -101,10 +106,7 @@ class _RuleChecker:
                 if _clash(self.types.of(arg), column):
                     self._mismatch(arg, f"{place} is {_a(column)}")
         for arg, column, place in self._arguments(rule.head):
-            kind = self.types.of(arg)
-            if kind is not Type.TERM and (
-                _clash(kind, column) or _widen(column, kind) is not column
-            ):
+            if not _fits(self.types.of(arg), column):
                 self._mismatch(arg, f"{place} is {_a(column)}")
         for node in n.walk(rule.head, *rule.body):
             self._check_node(node)
@@ -123,6 +125,10 @@ class _RuleChecker:
 
     def _check_node(self, node: n.Literal | n.Piece) -> None:
         match node:
+            case n.Op(op, args) if op in self.program.functions:
+                for arg, column in zip(args, self.program.functions[op].columns, strict=True):
+                    if not _fits(self.types.of(arg), Type(column.type)):
+                        self._mismatch(arg, f"`{column.name}` of `{op}` is {_a(Type(column.type))}")
             case n.Op(op, args):
                 for arg in args:
                     self._need_number(arg, f"`{op.replace('neg', '-')}` needs numbers")

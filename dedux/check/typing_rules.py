@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from dedux.check.declarations import FUNCTION_RESULTS
 from dedux.check.program import Program
 from dedux.semirings import SEMIRINGS
 from dedux.syntax import nodes as n
@@ -63,6 +64,8 @@ class RuleTypes:
                 return type_of_scalar(value)
             case n.Param(name):
                 return type_of_scalar(self.program.default_of(name))
+            case n.Op(op) if op in self.program.functions:
+                return FUNCTION_RESULTS[self.program.functions[op].result]
             case n.Op(op, args):
                 return operation_type(op, [self.of(arg) for arg in args])
         return Type.STRUCTURE

@@ -15,7 +15,7 @@ def resolve_references(program: Program, rule: n.Rule, report: Report) -> n.Rule
     """A relation's name becomes the number of its atom in the body."""
     factors = [atom.relation for atom in rule.factors]
 
-    def resolve(piece: n.Piece) -> n.Piece:
+    def resolve(piece: n.Literal | n.Piece) -> n.Literal | n.Piece:
         match piece:
             case n.Param(name) if factors.count(name) == 1:
                 return n.Antecedent(factors.index(name), at=piece.at)
@@ -27,15 +27,9 @@ def resolve_references(program: Program, rule: n.Rule, report: Report) -> n.Rule
             case n.Antecedent(index) if not 0 <= index < len(factors):
                 message = f"the body has {len(factors)} atoms, not counting `?` and `not`"
                 report.error(piece.at, message, "number them from $1")
-            case n.Bracket(pieces):
-                return replace(piece, pieces=tuple(map(resolve, pieces)))
-            case n.Apply(template, args):
-                return replace(piece, template=resolve(template), args=tuple(map(resolve, args)))
         return piece
 
-    if rule.yields is None:
-        return rule
-    return replace(rule, yields=tuple(tuple(map(resolve, part)) for part in rule.yields))
+    return n.rewrite_yield(rule, resolve)
 
 
 def infer_shapes(program: Program, rules: list[n.Rule]) -> list[n.Rule]:

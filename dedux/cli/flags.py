@@ -5,57 +5,99 @@ import click
 from dedux.interface import Interface
 from dedux.options import INPUT_FORMATS, RunOptions, flag
 from dedux.runtime.arguments import file_declarations
-from dedux.semirings import SEMIRINGS
+from dedux.semirings import SEMIRING_NAMES
 
 _DEFAULTS = RunOptions()
 
 
-def built_in_flags() -> list[click.Option]:
-    """None has a default of its own, so that a configuration file can supply one."""
+# None of these has a default of its own, so that a configuration file can supply one.
 
-    def valued(name: str, metavar: str, text: str, kind: type = str) -> click.Option:
-        return click.Option([name], metavar=metavar, help=text, type=kind)
 
-    def choice(name: str, choices: list[str], text: str) -> click.Option:
-        return click.Option([name], type=click.Choice(choices), help=text)
+def _valued(name: str, metavar: str, text: str, kind: type = str) -> click.Option:
+    return click.Option([name], metavar=metavar, help=text, type=kind)
 
-    def switch(name: str, text: str) -> click.Option:
-        return click.Option([name], is_flag=True, default=None, help=text)
 
+def _switch(name: str, text: str) -> click.Option:
+    return click.Option([name], is_flag=True, default=None, help=text)
+
+
+def model_flags() -> list[click.Option]:
+    """Where the model and the inputs come from, and what they may use."""
     return [
-        choice("--semiring", list(SEMIRINGS), "What to compute. [default: viterbi]"),
-        valued("--input", "FILE", "Read inputs from here, not from standard input."),
-        valued("--target-input", "FILE", "For a spec that reads pairs: their second halves."),
-        choice(
-            "--input-format",
-            list(INPUT_FORMATS),
-            "auto reads text, and PLF on lines that start with ((('.",
+        _valued("--facts", "DIR", "Read DIR/NAME.tsv for each declared relation."),
+        _valued("--config", "FILE", "Take options from a cdec.ini."),
+        _valued("--weights", "FILE", "Feature weights, one `Name value` a line."),
+        _valued("--input", "FILE", "Read inputs from here, not from standard input."),
+        click.Option(
+            ["--input-format"],
+            type=click.Choice(INPUT_FORMATS),
+            help="auto reads text, and PLF on lines that start with ((('.",
         ),
-        valued("--facts", "DIR", "Read DIR/NAME.tsv for each declared relation."),
-        valued("--config", "FILE", "Take options from a cdec.ini."),
-        valued("--weights", "FILE", "Feature weights, one `Name value` a line."),
-        valued(
-            "--k-best",
-            "K",
-            "Print the K best derivations as `id ||| output ||| features ||| score`.",
-            int,
+        _switch(
+            "--constrained",
+            "Each input is `input ||| reference`, and its output must match the reference.",
         ),
-        switch("--unique-k-best", "Keep only the best derivation of each output."),
-        switch("--show-alignment", "Add each derivation's word alignment."),
-        switch("--show-tree", "Add each derivation's tree."),
-        switch("--json", "Print one JSON object for each input."),
-        valued("--threads", "N", "[default: the cores available]", int),
-        valued(
+        _valued(
+            "--target-input", "FILE", "What follows `|||` in each input, as a file of its own."
+        ),
+        _valued("--threads", "N", "[default: the cores available]", int),
+        _valued(
             "--max-items",
             "N",
             f"Stop an input that derives more. [default: {_DEFAULTS.max_items}]",
             int,
         ),
-        valued(
+        _valued(
             "--max-memory",
             "MB",
             f"Stop an input that needs more. [default: {_DEFAULTS.max_memory}]",
             int,
+        ),
+    ]
+
+
+def result_flags() -> list[click.Option]:
+    """What to compute and print."""
+    return [
+        _valued(
+            "--semiring",
+            "NAME",
+            f"{', '.join(SEMIRING_NAMES)}, or a .c file of your own. [default: viterbi]",
+        ),
+        _switch("--json", "Print one JSON object for each input."),
+        _valued(
+            "--k-best",
+            "K",
+            "Print the K best derivations as `id ||| output ||| features ||| score`.",
+            int,
+        ),
+        _switch("--unique-k-best", "Keep only the best derivation of each output."),
+        _valued("--draw-samples", "N", "Print N random derivations, in the same form.", int),
+        _valued("--sample-seed", "N", "[default: 0]", int),
+        _valued(
+            "--min-risk",
+            "PATTERN",
+            "Choose the derivation whose matching items have the greatest total marginal.",
+        ),
+        _switch("--show-alignment", "Add each derivation's word alignment."),
+        _switch("--show-tree", "Add each derivation's tree."),
+        _valued(
+            "--query",
+            "PATTERN",
+            "Print the items that match, such as 'span(X, 0, N)', as JSON facts.",
+        ),
+        _switch("--show-marginals", "Weigh those items by their marginals."),
+        _switch(
+            "--show-expectations", "Print JSON with the features' expectations and the entropy."
+        ),
+        _switch("--show-forest", "Print the forest as JSON facts."),
+        _valued("--save-forests", "DIR", "Write each input's forest to DIR/ID.npz."),
+        _valued(
+            "--prune-forest", "P", "First drop the forest's edges whose marginal is below P.", float
+        ),
+        _switch(
+            "--check-estimates",
+            "Also search without A* estimates, and fail an input if the values differ.",
         ),
     ]
 

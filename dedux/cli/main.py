@@ -6,11 +6,11 @@ import sys
 
 import click
 
+from dedux.cli.em import em
 from dedux.cli.run import run
 from dedux.errors import DeduxError, SpecError
 from dedux.formats.files import read_lines
 from dedux.locations import GRAMMARS
-from dedux.semirings import SEMIRINGS
 from dedux.spec import STAGES, Spec, load
 
 
@@ -24,6 +24,7 @@ def dedux() -> None:
 
 
 dedux.add_command(run)
+dedux.add_command(em)
 
 
 @dedux.command()
@@ -33,7 +34,8 @@ def check(specs: tuple[str, ...]) -> None:
     mistakes = []
     for name in specs:
         try:
-            Spec(name)
+            if missing_goal := Spec(name).interface.missing_goal:
+                raise SpecError([missing_goal])
             click.echo(f"{name}: ok")
         except SpecError as error:
             mistakes += error.diagnostics
@@ -46,9 +48,7 @@ def check(specs: tuple[str, ...]) -> None:
 @click.option(
     "--stage", type=click.Choice([*STAGES, "all"]), multiple=True, help="[default: syntax and plan]"
 )
-@click.option(
-    "--semiring", type=click.Choice(list(SEMIRINGS)), default="viterbi", show_default=True
-)
+@click.option("--semiring", metavar="NAME", default="viterbi", show_default=True)
 def show(spec: str, stage: tuple[str, ...], semiring: str) -> None:
     """Print what the compiler makes of a spec, from its rules to its C."""
     checked = Spec(spec)

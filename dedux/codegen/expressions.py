@@ -111,7 +111,24 @@ class Expressions:
                 return CValue(
                     f"dx_count_words({TERMS}, {self.term(self.value(words))}, {has_gaps})", kind
                 )
-        return self.apply(expr.op, [self.value(arg) for arg in expr.args])
+        operands = [self.value(arg) for arg in expr.args]
+        function = self.unit.plan.spec.program.functions.get(expr.op)
+        return self.call(function, operands, kind) if function else self.apply(expr.op, operands)
+
+    def call(self, function: n.Function, args: list[CValue], kind: Type) -> CValue:
+        wrong_type = '"an argument does not have the type that its function declares"'
+        converted = [
+            self.require(arg, Type(c.type), wrong_type)
+            for arg, c in zip(args, function.columns, strict=True)
+        ]
+        codes = [
+            f"dx_text(dx_term({TERMS}, {x.code})).data" if x.type is Type.SYMBOL else x.code
+            for x in converted
+        ]
+        result = self.declare(CValue(f"dx_call_{function.name}({', '.join(codes)})", kind))
+        if kind is Type.FLOAT:
+            self.check(f'isnan({result.code}) ? "a function returned NaN" : NULL')
+        return result
 
     def functor(self, name: str) -> str:
         return self._constant(Setting(name), Type.SYMBOL, name)

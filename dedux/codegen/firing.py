@@ -3,6 +3,7 @@
 from dedux.codegen.expressions import CValue, Expressions, c_type
 from dedux.codegen.writer import Unit, array
 from dedux.codegen.yields import YieldCode
+from dedux.semirings import Reading
 from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
 from dedux.values import Type
@@ -34,7 +35,7 @@ def write_firing(unit: Unit, number: int, yields: YieldCode) -> None:
     ):
         out.line(f"chart->store.arena.fault.rule = {number};")
         weighted = any(isinstance(x, n.Weight | n.Feature) for x in rule.body)
-        features = _weigh(code, rule, table.semiring.reading.value) if weighted else []
+        features = _weigh(code, rule, table.semiring.reading) if weighted else []
         args = [
             code.require(code.value(arg), kind, WRONG_TYPE).word
             for arg, kind in zip(rule.head.args, table.types, strict=True)
@@ -44,7 +45,7 @@ def write_firing(unit: Unit, number: int, yields: YieldCode) -> None:
             out.line(f"{head};")
             return
         semiring = f"dx_{table.semiring.native}"
-        if weighted:
+        if weighted and table.semiring.reading is not Reading.OWN:
             out.line(f"DxValue value = {semiring}.factor(factor.potential, factor.score);")
         out.line(f"DxItem *head = {head};")
         factor = "&value" if weighted else "NULL"
@@ -62,24 +63,37 @@ def write_firing(unit: Unit, number: int, yields: YieldCode) -> None:
             out.line(f"dx_payload(edge)[{index}] = {word};")
 
 
-def _weigh(code: Expressions, rule: n.Rule, reading: str) -> list[str]:
-    """Computes `factor`. Returns the features' names and values, as words."""
+def _weigh(code: Expressions, rule: n.Rule, reading: Reading) -> list[str]:
+    """Computes `factor`, or in a user's semiring `value`. Returns the features' names and
+    values, as words."""
 
     def number(expr: n.Expr) -> CValue:
         return code.require(code.value(expr), Type.FLOAT, NOT_A_NUMBER)
 
+    def weigh_own(weight: str) -> str:
+        return f"!dx_own_weigh(&chart->store.arena, &value, {weight})"
+
     features = []
+    if reading is Reading.OWN:
+        code.out.line("DxValue value = dx_own.one;")
     code.out.line("DxFactor factor = DX_NO_FACTOR;")
     for literal in rule.body:
         match literal:
             case n.Weight(value, is_log=True):
                 code.check(f"dx_times_logweight(&factor, {number(value).code})")
+            case n.Weight(value) if reading is Reading.OWN:
+                code.out.line(f"if ({weigh_own(number(value).code)}) return;")
             case n.Weight(value):
-                code.check(f"dx_times_weight(&factor, {reading}, {number(value).code})")
+                code.check(f"dx_times_weight(&factor, {reading.value}, {number(value).code})")
             case n.Feature(name, value):
                 term = code.declare(CValue(code.term(code.value(name)), Type.TERM)).code
                 amount = code.declare(number(value))
                 code.check(f"dx_times_logweight(&factor, dx_weight(chart, {term}) * {amount.code})")
                 features += [term, amount.word]
-    code.out.line("if (dx_is_zero(factor)) return;")
+    is_zero = (
+        f"factor.score != 0 && {weigh_own('exp(factor.score)')}"
+        if reading is Reading.OWN
+        else "dx_is_zero(factor)"
+    )
+    code.out.line(f"if ({is_zero}) return;")
     return features

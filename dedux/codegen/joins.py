@@ -100,6 +100,8 @@ class JoinWriter:
         loops.enter_context(self.out.block(f"DX_EACH({item}, {items})"))
         if limit:
             self.out.line(f"if ({item}->order >= {limit}) break;")
+        if self.unit.plan.is_prunable(self.atoms[scan.atom].relation):
+            self.out.line(f"if ({item}->flags & DX_PRUNED) {SKIP}")
         self._bind_item(scan.atom, item, scan.key)
 
     def _bind_item(self, atom: int, item: str, matched: tuple[int, ...]) -> None:
@@ -114,6 +116,8 @@ class JoinWriter:
         key, fits = self._key(atom, tuple(range(len(self.atoms[atom].args))))
         found = f"dx_find(chart, {self.unit.table_id(self.atoms[atom].relation)}, {key})"
         self.out.line(f"DxItem *{item} = {f'{fits} ? {found} : NULL' if fits else found};")
+        if self.unit.plan.is_prunable(self.atoms[atom].relation):
+            self.out.line(f"if ({item} && {item}->flags & DX_PRUNED) {item} = NULL;")
         missing = f"!{item} || {item}->order >= {limit}" if limit else f"!{item}"
         self.out.line(f"if ({item if self.atoms[atom].role is n.Role.NEGATED else missing}) {SKIP}")
         self.items[atom] = item

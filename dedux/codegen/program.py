@@ -2,21 +2,24 @@
 
 from dedux.check.describe import as_setting, source_numbers
 from dedux.check.program import GOAL, plain_name
+from dedux.check.search import named_columns
 from dedux.codegen.firing import write_firing
 from dedux.codegen.joins import JoinWriter
+from dedux.codegen.user_code import write_user_code
 from dedux.codegen.writer import Unit, array
 from dedux.codegen.yields import YieldCode, compile_yield
-from dedux.interface import Compiled, RelationInfo, RuleInfo
+from dedux.interface import Compiled, Control, RelationInfo, RuleInfo
 from dedux.plan.loops import Join
 from dedux.plan.planner import Component, Plan
 from dedux.syntax.unparse import unparse
-from dedux.transform.specialize import Table
+from dedux.transform.specialize import Specialized, Table
 
 
 def generate(plan: Plan) -> Compiled:
     unit, spec = Unit(plan), plan.spec
     out, program = unit.out, spec.program
     out.line('#include "chart.h"')
+    user_files = write_user_code(unit)
     for native in sorted({t.semiring.native or "" for t in spec.tables.values() if t.has_values}):
         out.line(f'#include "semiring_{native}.h"')
     out.line()
@@ -38,17 +41,33 @@ def generate(plan: Plan) -> Compiled:
     written = (program.written[rule.at] for rule in spec.rules)
     return Compiled(
         c_source="\n".join(out.lines) + "\n",
-        relations=tuple(
-            RelationInfo(
-                plain_name(name),
-                table.shape,
-                sources[name],
-                as_setting(program.beams[name].pop_limit) if name in program.beams else None,
-            )
-            for name, table in spec.tables.items()
-        ),
+        user_files=user_files,
+        relations=tuple(_relation_info(spec, table) for table in spec.tables.values()),
         rules=tuple(RuleInfo(rule.label, str(rule.at), unparse(rule)) for rule in written),
         constants=tuple(setting for setting, _ in unit.constants),
+    )
+
+
+def _relation_info(spec: Specialized, table: Table) -> RelationInfo:
+    beams = [beam for (name, _), beam in spec.beams.items() if name == table.name]
+    estimate = spec.estimates.get(table.name)
+    control = Control(
+        {beam.kind: as_setting(beam.limit) for beam in beams},
+        tuple(sorted({column for beam in beams for column in named_columns(beam.pattern)})),
+        list(spec.tables).index(estimate.by.relation) if estimate else None,
+        tuple(map(estimate.pattern.args.index, estimate.by.args)) if estimate else (),
+    )
+    provided, name = table.relation.provided, plain_name(table.name)
+    is_own = table.name in (name, f"{name}@input") and (
+        table.has_values or not table.semiring.native
+    )
+    return RelationInfo(
+        name,
+        len(table.types),
+        table.shape,
+        is_own,
+        provided.position_column if provided else None,
+        control,
     )
 
 
@@ -78,14 +97,32 @@ def _write_component(unit: Unit, number: int, component: Component) -> str:
     rank = "NULL" if component.order.is_trivial else _write_rank(unit, number, component)
     out.line()
     with out.block(f"static void seed_{number}(DxChart *chart)"):
-        write_joins(component.seeds, None)
+        first = component.tables[0]
+        if first.relation.numbering is None:
+            write_joins(component.seeds, None)
+        else:
+            source = unit.table_id(plan.spec.rules[component.seeds[0].rule].atoms[0].relation)
+            out.line(
+                f"dx_number_items(chart, {source}, {unit.table_id(first.name)}, "
+                f"{first.relation.numbering});"
+            )
     opener = write_handler(f"open_{number}", component.level, indexes=True)
     closer = (
         write_handler(f"close_{number}", component.rising, False) if component.rising else "NULL"
     )
     relations = array("const int", [unit.table_id(name) for name in component.names])
-    per_input = _bool(component.tables[0].per_input)
-    return f"{{{relations}, {rank}, seed_{number}, {opener}, {closer}, {per_input}}}"
+    factors = {
+        unit.table_id(atom.relation): None
+        for join in component.joins
+        for atom in plan.spec.rules[join.rule].factors
+        if component.only_lowers and atom.relation not in component.names
+    }
+    fields = (
+        *(relations, rank, f"seed_{number}", opener, closer),
+        *(_bool(first.per_input), _bool(component.best_first)),
+        *(array("const int", list(factors)), _bool(component.only_lowers)),
+    )
+    return f"{{{', '.join(fields)}}}"
 
 
 def _write_rank(unit: Unit, number: int, component: Component) -> str:
@@ -142,7 +179,7 @@ def _write_description(
         ("DxComponent", "component", components),
     )
     out.line()
-    with out.block("static const DxProgram program =", "};"):
+    with out.block("static const DxProgram dx_this_program =", "};"):
         for kind, name, entries in lists:
             out.line(f".{name}_count = {len(entries)},")
             if entries:
@@ -152,4 +189,4 @@ def _write_description(
         out.line(f'.constant_types = "{"".join(kind.code for _, kind in unit.constants)}",')
         out.line(f".goal = {unit.table_id(GOAL) if GOAL in tables else -1},")
     out.line()
-    out.line("const DxProgram *dx_program(void) { return &program; }")
+    out.line("const DxProgram *dx_program(void) { return &dx_this_program; }")

@@ -1,12 +1,13 @@
 """Opens files, compressed or not. Lines end at a line feed and nowhere else."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from dedux.errors import ModelError
+from dedux.errors import DeduxError, ModelError
 from dedux.runtime.wire import to_text
 
 CHUNK_SIZE = 1 << 20
@@ -63,3 +64,17 @@ def read_settings(path: Path) -> Iterator[tuple[str, str]]:
             raise ModelError(f"{path}:{number}: {CARRIAGE_RETURNS}")
         if (line := line.strip(" \t\r")) and not line.startswith("#"):
             yield f"{path}:{number}", line
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """The file appears under its name only once it is whole."""
+    partial = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    except OSError as error:
+        raise DeduxError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        partial.unlink(missing_ok=True)

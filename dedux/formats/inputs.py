@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import InputError, OptionError, suggest
-from dedux.formats.lattices import parse_confusion_network, parse_plf, split_words
+from dedux.formats.arrays import Dense, as_dense, is_dense
+from dedux.formats.lattices import is_plf, parse_confusion_network, parse_plf, split_words
 from dedux.formats.markup import parse_segment
+from dedux.formats.references import encode_reference, split_reference
 from dedux.formats.rows import encode_rows
 from dedux.interface import Declaration, Interface
-from dedux.options import flag
+from dedux.options import RunOptions, flag
 from dedux.readers import READERS
 from dedux.runtime.wire import encode_fact
 
@@ -21,7 +23,9 @@ SENTENCE_KEY = "sentence"
 @dataclass
 class Encoded:
     wire: bytes = b""
+    facts_size: int = 0  # the rest of `wire` is a reference
     id: int | None = None
+    arrays: dict[int, Dense] = field(default_factory=dict)  # by source
     files: list[tuple[Declaration, list[Path]]] = field(default_factory=list)
 
 
@@ -50,7 +54,15 @@ class InputEncoder:
         if input_format not in ("auto", "text") and self.reads != "lattice":
             raise OptionError(f"--input-format {input_format} needs a spec with `use lattice.`")
 
-    def encode(self, given: Any, input_format: str) -> Encoded:
+    def encode(self, given: Any, options: RunOptions) -> Encoded:
+        given, reference = split_reference(given) if options.constrained else (given, None)
+        encoded = self._encode(given, options.input_format)
+        encoded.facts_size = len(encoded.wire)
+        if options.constrained:
+            encoded.wire += encode_reference(reference)
+        return encoded
+
+    def _encode(self, given: Any, input_format: str) -> Encoded:
         encoded = Encoded()
         if isinstance(given, str):
             if "\0" in given:
@@ -84,7 +96,12 @@ class InputEncoder:
 
     def _add_facts(self, encoded: Encoded, facts: Mapping[str, Any], input_format: str) -> None:
         for name, rows in facts.items():
-            if name in self.relations:
+            if name in self.relations and is_dense(rows):
+                number = self.relations[name].sources[0]
+                encoded.arrays[number] = as_dense(
+                    rows, self.interface.sources[number], InputError, copy=False
+                )
+            elif name in self.relations:
                 number = self.relations[name].sources[0]
                 rows = rows if isinstance(rows, Iterable) and not isinstance(rows, str) else [rows]
                 encoded.wire += encode_rows(
@@ -176,7 +193,7 @@ def _lattice(sources: Sequence[int], given: Any, input_format: str) -> bytes:
     if (
         not isinstance(given, str)
         or input_format == "text"
-        or (input_format == "auto" and not given.lstrip().startswith(("((('", '((("')))
+        or (input_format == "auto" and not is_plf(given))
     ):
         words = _as_words(given)
         arcs = [encode_fact(arc, (word, i, i + 1)) for i, word in enumerate(words)]

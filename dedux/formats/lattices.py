@@ -42,6 +42,10 @@ _ARC = re.compile(
 )
 
 
+def is_plf(text: str) -> bool:
+    return text.lstrip().startswith(("((('", '((("'))
+
+
 def _unquote(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text[1:-1]) if "\\" in text else text[1:-1]
 

@@ -1,6 +1,7 @@
 """Facts given as Python or JSON rows: the columns, then perhaps a weight, then perhaps features."""
 
 import math
+import sys
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -9,11 +10,7 @@ from dedux.errors import DeduxError
 from dedux.formats.weights import check_weights
 from dedux.interface import Source
 from dedux.runtime.wire import encode_fact
-from dedux.values import INT_RANGE, Term, Type, Value
-
-
-class _RowError(Exception):
-    pass
+from dedux.values import INT_RANGE, LOG_WEIGHT, Term, Type, Value
 
 
 def encode_rows(number: int, source: Source, rows: Iterable[Any], kind: type[DeduxError]) -> bytes:
@@ -22,7 +19,7 @@ def encode_rows(number: int, source: Source, rows: Iterable[Any], kind: type[Ded
     for place, row in enumerate(rows, 1):
         try:
             facts.append(_encode_row(number, source, row))
-        except (_RowError, DeduxError, UnicodeError, RecursionError) as error:
+        except (DeduxError, UnicodeError, RecursionError) as error:
             raise kind(f"fact {place} of `{source.relation}`: {error}") from None
     return b"".join(facts)
 
@@ -36,33 +33,42 @@ def _encode_row(number: int, source: Source, row: Any) -> bytes:
         if len(cells) > arity and isinstance(cells[-1], Mapping)
         else None
     )
-    weight = cells.pop() if len(cells) == arity + 1 else None
+    is_log = features is not None and LOG_WEIGHT in features and len(cells) == arity
+    weight = (
+        features.pop(LOG_WEIGHT)
+        if features and is_log
+        else cells.pop()
+        if len(cells) == arity + 1
+        else None
+    )
     if len(cells) != arity:
-        raise _RowError(
+        raise DeduxError(
             f"expected ({', '.join(source.columns)}) and perhaps a weight, but found {row!r}"
         )
     if weight is not None:
         weight = _number(weight, "a number as the weight")
-    return encode_fact(number, map(_cell, cells, source.types, source.columns), weight, features)
+    return encode_fact(
+        number, map(_cell, cells, source.types, source.columns), weight, features, is_log
+    )
 
 
 def _cell(value: Any, kind: Type, column: str) -> Value:
     if kind is Type.TERM:
-        return _term(value)
+        return term_from_json(value)
     if kind is Type.FLOAT:
         return _number(value, f"a number as `{column}`")
     if kind is Type.INT:
         return _integer(value, f"a 64-bit integer as `{column}`")
     if not isinstance(value, str):
-        raise _RowError(f"expected a string as `{column}`, but found {value!r}")
+        raise DeduxError(f"expected a string as `{column}`, but found {value!r}")
     return value
 
 
 def _number(value: Any, what: str) -> float:
-    if isinstance(value, Integral):
-        return float(_integer(value, what))
+    if isinstance(value, bool) or (isinstance(value, int) and abs(value) > sys.float_info.max):
+        raise DeduxError(f"expected {what}, but found {value!r}")
     if not isinstance(value, Real) or math.isnan(value):
-        raise _RowError(f"expected {what}, but found {value!r}")
+        raise DeduxError(f"expected {what}, but found {value!r}")
     return float(value)
 
 
@@ -71,23 +77,23 @@ def _integer(value: Any, what: str) -> int:
         isinstance(value, Real) and float(value).is_integer()
     )
     if not whole or isinstance(value, bool) or int(value) not in INT_RANGE:
-        raise _RowError(f"expected {what}, but found {value!r}")
+        raise DeduxError(f"expected {what}, but found {value!r}")
     return int(value)
 
 
-def _term(value: Any) -> Value:
+def term_from_json(value: Any) -> Value:
     """In JSON, an array is a list and {"f": [1, "a"]} is f(1, "a")."""
     match value:
         case str():
             return value
         case Term(functor, args):
-            return Term(functor, tuple(map(_term, args)))
+            return Term(functor, tuple(map(term_from_json, args)))
         case [*elements]:
-            return tuple(map(_term, elements))
+            return tuple(map(term_from_json, elements))
         case dict() if len(value) == 1:
             ((functor, args),) = value.items()
             if isinstance(functor, str) and isinstance(args, list) and args:
-                return Term(functor, tuple(map(_term, args)))
+                return Term(functor, tuple(map(term_from_json, args)))
         case Integral():
             return _integer(value, "a term")
     return _number(value, "a term")

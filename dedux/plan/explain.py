@@ -12,7 +12,8 @@ from dedux.syntax.unparse import unparse
 def explain_agendas(plan: Plan) -> Iterator[str]:
     for component in plan.components:
         when = "for each input" if component.tables[0].per_input else "once"
-        yield f"{', '.join(component.names)}: {when}; {_agenda(plan, component)}"
+        attempt = "best first, or if an item improves late, " * component.best_first
+        yield f"{', '.join(component.names)}: {when}; {attempt}{_agenda(plan, component)}"
         for table in component.tables:
             values = f"in {table.semiring.name}" if table.has_values else "existence only"
             details = [values]
@@ -31,7 +32,7 @@ def _agenda(plan: Plan, component: Component) -> str:
         return "not recursive"
     if not any(table.has_values for table in component.tables):
         return "first in, first out"
-    if component.order.is_trivial:
+    if component.level and not component.order.uses_columns:
         return "general agenda: derive the items, then solve their cycles"
     rules = (plan.spec.rules[join.rule] for join in component.level)
     level = ", ".join(dict.fromkeys(rule.label or str(rule.at) for rule in rules))

@@ -109,7 +109,9 @@ def infer_invariants(
     """Adds those of one component, given those of the components before it."""
     for table in tables:
         invariants[table.name] = (
-            {} if table.relation.has_facts else dict.fromkeys(_candidates(table), inf)
+            {}
+            if table.relation.has_facts or table.relation.numbering is not None
+            else dict.fromkeys(_candidates(table), inf)
         )
     falls: dict[tuple[str, Coefficients], int] = {}
     changed = True

@@ -31,6 +31,10 @@ class Order:
     level: frozenset[tuple[int, int]]  # (rule, atom) whose head may share the atom's bucket
 
     @property
+    def uses_columns(self) -> bool:
+        return any(any(rank.coefficients) for rank in self.ranks.values())
+
+    @property
     def is_trivial(self) -> bool:
         return not any(any(r.coefficients) or r.offset or r.stage for r in self.ranks.values())
 

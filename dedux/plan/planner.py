@@ -1,11 +1,13 @@
 """Splits the rules into components, orders each, and plans every way for a rule to fire."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from dedux.check.program import GOAL
 from dedux.check.strata import dependencies
 from dedux.check.typing_rules import RuleTypes
 from dedux.graphs import components
+from dedux.plan.best_first import joined_with_goal, only_lowers
 from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants
 from dedux.plan.joins import JoinPlanner
 from dedux.plan.loops import Choice, Compute, Join, Scan, Steps
@@ -20,6 +22,8 @@ class Component:
     seeds: list[Join]  # the rules with no atom of this component
     level: list[Join]  # fired while a bucket is open
     rising: list[Join]  # fired once it is finished
+    best_first: bool = False  # tried before the buckets
+    only_lowers: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -37,13 +41,27 @@ class Plan:
     components: list[Component]
     indexes: dict[str, list[tuple[int, ...]]]  # by table: each index's key columns
 
+    def is_prunable(self, table: str) -> bool:
+        """What rests on a pruned item of its own component is pruned with it."""
+        beams = {name for name, kind in self.spec.beams if kind != "pop"}
+        return any(table in c.names and beams.intersection(c.names) for c in self.components)
+
 
 def make_plan(spec: Specialized) -> Plan:
     columns = {name: table.types for name, table in spec.tables.items()}
     types = [RuleTypes(rule, columns, spec.program) for rule in spec.rules]
-    graph = {name: list[str]() for name in spec.tables} | dependencies(spec.rules)
+    graph = {name: list[str]() for name in spec.tables} | dependencies(spec.rules, spec.estimates)
     invariants: Invariants = {}
-    planned = [_plan_component(spec, types, names, invariants) for names in components(graph)]
+    groups = components(graph)
+    planned = [_plan_component(spec, types, names, invariants) for names in groups]
+    searched = joined_with_goal(spec, graph, lambda names: planned[groups.index(names)].best_first)
+    if searched:
+        graph |= {name: [*graph[name], GOAL] for name in searched}
+        whole = _plan_component(spec, types, searched, invariants)
+        whole = replace(whole, best_first=True, only_lowers=only_lowers(spec, searched))
+        planned = [
+            whole if GOAL in names else planned[groups.index(names)] for names in components(graph)
+        ]
     indexes: dict[str, list[tuple[int, ...]]] = {name: [] for name in spec.tables}
     for component in planned:
         for join in component.joins:
@@ -73,7 +91,13 @@ def _plan_component(
                 component.level if (number, trigger) in component.order.level else component.rising
             )
             joins.append(Join(number, trigger, planner.plan(trigger)))
-    return component
+    selective = all(table.semiring.selective for table in tables) and any(
+        t.has_values for t in tables
+    )
+    return replace(
+        component,
+        best_first=selective and bool(component.level) and not component.order.uses_columns,
+    )
 
 
 def _scans(steps: Steps) -> Iterator[Scan]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import OptionError, suggest
+from dedux.formats.arrays import Dense, as_dense, is_dense
 from dedux.formats.cdec_config import read_cdec_config
 from dedux.formats.weights import check_weights, read_weights
 from dedux.interface import Declaration, Interface, Parameter
@@ -19,7 +20,9 @@ from dedux.values import INT_RANGE, Scalar
 @dataclass(frozen=True)
 class Arguments:
     params: dict[str, Scalar]
-    data: dict[str, Any]  # for each declaration that was given any: a list of Paths, or rows
+    data: dict[
+        str, Any
+    ]  # for each declaration that was given any: a list of Paths or of rows, or an array
     weights: dict[str, float]
     options: RunOptions
 
@@ -46,7 +49,7 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         if value is None and "facts" in given and declaration.reader == "facts":
             value = _in_folder(Path(given["facts"]), declaration.name)
         if value is not None:
-            data[declaration.name] = _as_data(declaration, value)
+            data[declaration.name] = _as_data(interface, declaration, value)
         elif _is_required(interface, declaration):
             where = f", or put {declaration.name}.tsv in {given.get('facts', 'a --facts folder')}"
             where *= declaration.reader == "facts"
@@ -60,6 +63,25 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         as_weights(given.get("weights", interface.default_weights)),
         RunOptions(**{name: given[name] for name in RUN_OPTIONS & given.keys()}),
     )
+
+
+def resolve_changes(
+    interface: Interface, params: dict[str, Scalar], changes: Mapping[str, Any]
+) -> tuple[dict[str, Scalar], dict[str, float] | None, dict[Declaration, Any]]:
+    """For `Model.update`: all the params, the weights if they change, and the facts that do."""
+    relations = {d.name: d for d in interface.declarations if d.reader == "facts"}
+    known = {"weights", *relations, *params}
+    for name in changes.keys() - known:
+        raise OptionError(
+            f"`{name}` cannot be updated; {suggest(name, known, 'load the spec again')}"
+        )
+    new = {p.name: _param(p, changes.get(p.name, params[p.name])) for p in interface.params}
+    for name in (name for name in new if type(new[name]) is not type(params[name])):
+        raise OptionError(f"`{name}` was loaded as an integer; give its default a decimal point")
+    data = {
+        d: _as_data(interface, d, changes[name]) for name, d in relations.items() if name in changes
+    }
+    return new, as_weights(changes["weights"]) if "weights" in changes else None, data
 
 
 def as_weights(given: Mapping[str, float] | str | PathLike[str]) -> dict[str, float]:
@@ -80,7 +102,10 @@ def _in_folder(folder: Path, name: str) -> Path | None:
     return next((path for path in candidates if path.exists()), None)
 
 
-def _as_data(declaration: Declaration, value: Any) -> list[Any]:
+def _as_data(interface: Interface, declaration: Declaration, value: Any) -> list[Any] | Dense:
+    value = value.as_data() if hasattr(value, "as_data") else value
+    if is_dense(value) and declaration.reader == "facts":
+        return as_dense(value, interface.sources[declaration.sources[0]], OptionError, copy=True)
     try:
         entries = [value] if isinstance(value, str | PathLike) else list(value)
     except TypeError:

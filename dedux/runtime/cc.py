@@ -4,13 +4,22 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from dedux.errors import BuildError
 from dedux.locations import NATIVE
 
+_USER_MISTAKES = ("implicit-function-declaration", "int-conversion")
 # Contraction would make results differ between processors, and upset compensated sums.
-FLAGS = ("-std=gnu11", "-O2", "-fPIC", "-ffp-contract=off", "-fno-math-errno")
+FLAGS = (
+    "-std=gnu11",
+    "-O2",
+    "-fPIC",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    *(f"-Werror={name}" for name in _USER_MISTAKES),
+)
 _LINK_FLAGS = ("-undefined", "dynamic_lookup") if sys.platform == "darwin" else ("-Wl,-Bsymbolic",)
 
 _INSTALL = (
@@ -30,11 +39,13 @@ def compile_object(source: Path, target: Path, log: Path) -> None:
     _run(["-c", str(source), "-o", str(target)], log)
 
 
-def link_library(inputs: list[Path], target: Path, log: Path) -> None:
-    _run(["-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm"], log)
+def link_library(
+    inputs: list[Path], target: Path, log: Path, user_files: Sequence[str] = ()
+) -> None:
+    _run(["-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm"], log, user_files)
 
 
-def _run(arguments: list[str], log: Path) -> None:
+def _run(arguments: list[str], log: Path, user_files: Sequence[str] = ()) -> None:
     chosen = shlex.split(os.environ.get("CC", ""))
     extra = shlex.split(os.environ.get("DEDUX_CFLAGS", ""))
     for compiler in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:
@@ -45,6 +56,9 @@ def _run(arguments: list[str], log: Path) -> None:
             continue
         if done.returncode == 0:
             return
+        errors = [line for line in os.fsdecode(done.stderr).split("\n") if "error" in line]
+        if own := [line for line in errors if any(f"{file}:" in line for file in user_files)]:
+            raise BuildError("\n".join(["your C does not compile:", *own[:5]]))
         log.write_bytes(os.fsencode(shlex.join(command)) + b"\n" + done.stdout + done.stderr)
         raise BuildError(
             f"the C compiler `{compiler[0]}` failed; its output is in {log}. {_INSTALL} "

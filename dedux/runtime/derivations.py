@@ -1,50 +1,50 @@
 """The derivations in a report (see `native/report.h`): outputs, features, trees and alignments."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from dedux.interface import Compiled, Interface, Shape
-from dedux.options import RunOptions
+from dedux.interface import RelationInfo, RuleInfo, Shape
 from dedux.results import Derivation, Item, Proof
-from dedux.semirings import Semiring
-from dedux.values import Value, show_value
+from dedux.values import Value, show_value, show_word
 
 _PENN = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 _SQUARE = str.maketrans("()", "[]")
 
 
+PASS = -2  # the rule number of an edge that only hands on what is below it
+
+
 def read_derivations(
     reported: Sequence[Any],
-    interface: Interface,
-    compiled: Compiled,
-    semiring: Semiring,
-    options: RunOptions,
+    relations: Sequence[RelationInfo],
+    rules: Sequence[RuleInfo],
+    read_score: Callable[[float], float],
+    with_tree: bool,
+    with_alignment: bool,
 ) -> list[Derivation]:
     derivations, names = [], []
     for score, words, new_names, totals, tree in reported:
         if new_names is not None:
-            names = [_text(name) for name in new_names]
+            names = [show_word(name) for name in new_names]
         features: dict[str, float] = {}
         for name, total in zip(names, memoryview(totals).cast("d"), strict=True):
             if total:
                 features[name] = features.get(name, 0.0) + total
         output = words if isinstance(words, str) else _join(words)
-        derivation = Derivation(semiring.from_native(score), output, features)
+        derivation = Derivation(
+            read_score(score), output, features, has_brackets=words[:1] == (b"(",)
+        )
         if tree is not None:
-            traced = _Trace(tree[0], tree[1], interface, compiled)
-            if options.show_tree:
+            traced = _Trace(tree[0], tree[1], relations, rules)
+            if with_tree:
                 derivation.proof = traced.proofs[0]
                 derivation.tree = _join(
                     traced.tree([word for word in words if not isinstance(word, bytes)])
                 )
-            if options.show_alignment:
+            if with_alignment:
                 derivation.alignment = traced.alignment()
         derivations.append(derivation)
     return derivations
-
-
-def _text(word: Value) -> str:
-    return word if isinstance(word, str) else show_value(word)
 
 
 def _join(tokens: Iterable[Value | bytes]) -> str:
@@ -58,7 +58,7 @@ def _join(tokens: Iterable[Value | bytes]) -> str:
             depth += 1 if after_open else -1
             pieces.append(token.decode())
         else:
-            pieces.append(_text(token).translate(_PENN) if depth else _text(token))
+            pieces.append(show_word(token).translate(_PENN) if depth else show_word(token))
     return "".join(pieces)
 
 
@@ -66,17 +66,23 @@ class _Trace:
     """A derivation's nodes, in preorder, and the node that wrote each of its words."""
 
     def __init__(
-        self, nodes: Sequence[Any], origins: Sequence[Any], interface: Interface, compiled: Compiled
+        self,
+        nodes: Sequence[Any],
+        origins: Sequence[Any],
+        relations: Sequence[RelationInfo],
+        rules: Sequence[RuleInfo],
     ) -> None:
-        self.origins = origins
+        passes = next(index for index, node in enumerate(nodes) if node[2] != PASS)
+        nodes = nodes[passes:]
+        self.origins = [(node - passes, numbers) for node, numbers in origins]
         self.proofs: list[Proof] = []
         self.parents: list[int] = []
         self.positions: dict[int, list[int]] = {}  # the input words that each node consumes
         vacancies = [-1]
         self.owners: list[int] = []  # the nearest node that yields a string, from each node up
         for index, (number, args, rule_number, child_count) in enumerate(nodes):
-            relation, parent = compiled.relations[number], vacancies.pop()
-            rule = compiled.rules[rule_number] if rule_number >= 0 else None
+            relation, parent = relations[number], vacancies.pop()
+            rule = rules[rule_number] if rule_number >= 0 else None
             self.proofs.append(
                 Proof(Item(relation.name, args), rule and (rule.label or rule.location))
             )
@@ -87,13 +93,10 @@ class _Trace:
             if parent >= 0:
                 self.proofs[parent].children.append(self.proofs[index])
             vacancies += [index] * child_count
-            column = (
-                None
-                if relation.source is None
-                else interface.sources[relation.source].position_column
-            )
-            if column is not None:
-                self.positions.setdefault(self.owners[index], []).append(args[column])
+            if relation.position_column is not None:
+                self.positions.setdefault(self.owners[index], []).append(
+                    args[relation.position_column]
+                )
 
     def alignment(self) -> list[tuple[int, int]]:
         """A word with no links of its own is linked to every input word that its rule consumed."""

@@ -12,6 +12,7 @@ from threading import Lock
 from typing import Any
 
 from dedux.errors import BuildError
+from dedux.interface import Compiled
 from dedux.locations import NATIVE
 from dedux.runtime import cache as disk
 from dedux.runtime import cc
@@ -93,11 +94,13 @@ def core() -> Core:
         return _load_core()
 
 
-def load_program(c_source: str) -> Pointer:
+def load_program(compiled: Compiled) -> Pointer:
+    c_source = compiled.c_source
+
     def build(target: Path, log: Path) -> None:
         source = target.with_suffix(".c")
-        source.write_text(c_source, encoding="ascii")
-        cc.link_library([source], target, log)
+        source.write_text(c_source, encoding="utf-8", errors="surrogateescape")
+        cc.link_library([source], target, log, compiled.user_files)
 
     core()
     if c_source not in _programs:

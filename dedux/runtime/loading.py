@@ -1,12 +1,14 @@
 """Reads a model's files. What is read depends on neither the semiring nor the weights."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from dedux.errors import ModelError
+from dedux.formats.arrays import Dense
 from dedux.formats.rows import encode_rows
-from dedux.interface import Interface
+from dedux.interface import Declaration, Interface
 from dedux.runtime.arguments import Arguments, file_declarations
 from dedux.runtime.library import Pointer
 from dedux.runtime.store import Store
@@ -17,9 +19,11 @@ from dedux.values import Scalar
 @dataclass(frozen=True)
 class Loaded:
     params: dict[str, Scalar]
+    weights: dict[str, float]
     store: Store
     ngrams: Pointer  # the model to intersect with, or None
     ngram_stores: list[Store]  # which own the n-grams
+    arrays: dict[int, Dense] = field(default_factory=dict)  # by source
 
 
 def load_data(interface: Interface, arguments: Arguments) -> Loaded:
@@ -38,13 +42,8 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
     with ThreadPoolExecutor() as pool:
         readers = [pool.submit(own.read, declaration, paths) for declaration, paths, own in models]
         for declaration, entries in given:
-            if declaration.reader == "ngram" or not entries:
-                continue
-            if isinstance(entries[0], Path):
-                store.read(declaration, entries)
-            else:
-                number = declaration.sources[0]
-                store.add(encode_rows(number, interface.sources[number], entries, ModelError))
+            if declaration.reader != "ngram":
+                _fill(store, declaration, entries)
 
     intersected = None
     for (declaration, _, _), reader in zip(models, readers, strict=True):
@@ -53,4 +52,29 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
             store.require(c.dx_ngrams_to_facts(ngrams, store.pointer, declaration.sources))
         if interface.language_model and interface.language_model[0] == declaration.name:
             intersected = ngrams
-    return Loaded(arguments.params, store, intersected, [own for _, _, own in models])
+    stores = [own for _, _, own in models]
+    return Loaded(arguments.params, arguments.weights, store, intersected, stores, _arrays(given))
+
+
+def replace_facts(original: Loaded, replacements: dict[Declaration, Any]) -> Loaded:
+    """The other facts are shared with `original`, which stays as it was."""
+    sources = [declaration.sources[0] for declaration in replacements]
+    store = original.store.fork(sources)
+    for declaration, entries in replacements.items():
+        _fill(store, declaration, entries)
+    arrays = {source: array for source, array in original.arrays.items() if source not in sources}
+    return replace(original, store=store, arrays=arrays | _arrays(list(replacements.items())))
+
+
+def _arrays(given: list[tuple[Declaration, Any]]) -> dict[int, Dense]:
+    return {d.sources[0]: entries for d, entries in given if isinstance(entries, Dense)}
+
+
+def _fill(store: Store, declaration: Declaration, entries: Any) -> None:
+    number = declaration.sources[0]
+    if isinstance(entries, Dense):
+        store.set_dense(number, entries)
+    elif entries and isinstance(entries[0], Path):
+        store.read(declaration, entries)
+    elif entries:
+        store.add(encode_rows(number, store.sources[number], entries, ModelError))

@@ -1,18 +1,21 @@
 """Fills a C store from files, and turns its faults into messages with a file and a line."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 from dedux.errors import ModelError
+from dedux.formats.arrays import Dense
 from dedux.formats.files import read_chunks
 from dedux.interface import Declaration, Source
 from dedux.runtime.library import Pointer, core
-from dedux.runtime.wire import to_bytes, to_text
+from dedux.runtime.wire import decode, to_bytes, to_text
 
 
 class Store:
     def __init__(self, pointer: Pointer, sources: Sequence[Source]) -> None:
         self.core, self.pointer, self.sources = core(), pointer, sources
+        self.parent: Store | None = None  # which the C points into
         # For each source, the files that it was read from and the line count before each.
         self.files: dict[int, list[tuple[int, Path]]] = {}
 
@@ -36,6 +39,30 @@ class Store:
         if not outcome:
             raise ModelError(self.message)
         return outcome
+
+    def fork(self, replaced: Collection[int]) -> "Store":
+        """A store that shares this one's terms and facts, except that `replaced` start empty."""
+        c = self.core.c
+        flags = [number in replaced for number in range(len(self.sources))]
+        fork = Store(
+            self.core.own(c.dx_store_fork(self.pointer, flags), c.dx_store_free), self.sources
+        )
+        fork.parent = self
+        fork.files = {
+            number: files for number, files in self.files.items() if number not in replaced
+        }
+        return fork
+
+    def list_facts(self, source: int) -> list[Any]:
+        """See dx_store_list."""
+        scratch = self.fork(())
+        listed = self.core.c.dx_store_list(scratch.pointer, self.pointer, source)
+        scratch.require(listed.data or not listed.size)
+        return decode(self.core.ffi.unpack(listed.data, listed.size)) if listed.size else []
+
+    def set_dense(self, source: int, dense: Dense) -> None:
+        """The caller keeps the array alive."""
+        self.core.c.dx_store_set_dense(self.pointer, source, dense.data, dense.shape)
 
     def add(self, wire: bytes) -> None:
         self.require(self.core.c.dx_store_add(self.pointer, wire, len(wire)))

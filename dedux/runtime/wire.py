@@ -40,13 +40,14 @@ def encode_fact(
     args: Iterable[Value],
     weight: float | None = None,
     features: Mapping[str, float] | None = None,
+    is_log: bool = False,
 ) -> bytes:
     """Nothing, for a relation that the spec does not use."""
     if source < 0:
         return b""
     fact = encode_all(args)
     if weight is not None:
-        fact += _REAL.pack(b"w", weight)
+        fact += _REAL.pack(b"W" if is_log else b"w", weight)
     if features:
         fact += b"".join(encode(name) + _REAL.pack(b"v", x) for name, x in features.items())
     return fact + _INTEGER.pack(b"a", source)

@@ -60,8 +60,21 @@ class Builder(Transformer[Token, list[n.Statement]]):
     def param(self, meta: Meta, children: list[Any]) -> n.ParamDecl:
         return n.ParamDecl(*children, at=self._at(meta))
 
-    def default(self, meta: Meta, children: list[Any]) -> n.DefaultWeight:
-        return n.DefaultWeight(children[0].value, children[1], at=self._at(meta))
+    def default(self, meta: Meta, children: list[Any]) -> n.DefaultWeight | n.DefaultFact:
+        name, value = children
+        if isinstance(name, str):
+            return n.DefaultFact(name, value, at=self._at(meta))
+        return n.DefaultWeight(name.value, value, at=self._at(meta))
+
+    def function(self, meta: Meta, children: list[Any]) -> n.Function:
+        name, *columns, result, file = children
+        return n.Function(name, tuple(columns), result, file.value, at=self._at(meta))
+
+    def estimate(self, meta: Meta, children: list[Any]) -> n.Estimate:
+        return n.Estimate(*children, at=self._at(meta))
+
+    def agenda(self, meta: Meta, children: list[Any]) -> n.Agenda:
+        return n.Agenda(*children, at=self._at(meta))
 
     def intersect(self, meta: Meta, children: list[Any]) -> n.Intersect:
         return n.Intersect(*children, at=self._at(meta))
@@ -98,7 +111,12 @@ class Builder(Transformer[Token, list[n.Statement]]):
         return n.Atom(children[0].relation, children[0].args, n.Role.NEGATED, at=children[0].at)
 
     def plain(self, _: Meta, children: list[n.Expr]) -> n.Literal:
-        match expr := children[0]:
+        return self._literal(children[0])
+
+    def _literal(self, expr: n.Expr) -> n.Literal:
+        match expr:
+            case n.Compound("forall", (first, *body)) if body and (generator := _as_atom(first)):
+                return n.ForAll(generator, tuple(map(self._literal, body)), at=expr.at)
             case n.Compound("weight" | "logweight", (value,)):
                 return n.Weight(value, expr.functor == "logweight", at=expr.at)
             case n.Compound("feature", (name, value)):

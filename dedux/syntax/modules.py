@@ -1,12 +1,12 @@
 """Follows `use` statements. A module's statements join those of the spec that uses it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dedux.errors import Report, suggest
 from dedux.locations import SPECS
 from dedux.source import SpecText, read_spec_file
-from dedux.syntax.nodes import Statement, Use
+from dedux.syntax.nodes import Function, Statement, Use
 from dedux.syntax.parser import parse
 
 
@@ -23,11 +23,23 @@ def parse_with_modules(spec: SpecText) -> Parsed:
 
     def load(current: SpecText) -> None:
         for statement in parse(current.text, current.name, report):
-            if not isinstance(statement, Use):
+            if isinstance(statement, Function):
+                parsed.statements.append(with_code(statement, current))
+            elif not isinstance(statement, Use):
                 parsed.statements.append(statement)
             elif (module := find(statement, current)) and module.path not in loaded:
                 loaded.add(module.path)
                 load(module)
+
+    def with_code(function: Function, user: SpecText) -> Function:
+        path = (user.folder / function.file).resolve()
+        if not path.is_file():
+            report.error(
+                function.at, f"there is no file {path}", "paths start from the spec's folder"
+            )
+            return function
+        parsed.looked_at[path] = code = read_spec_file(path).text
+        return replace(function, file=str(path), code=code)
 
     def find(use: Use, user: SpecText) -> SpecText | None:
         for folder in (user.folder, SPECS):

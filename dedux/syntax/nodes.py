@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from typing import Any, TypeVar, cast
 
 from dedux.errors import Position
 from dedux.values import Scalar
@@ -107,7 +108,15 @@ class ValueOf(Node):
     semiring: str
 
 
-Literal = Atom | Compare | Range | Weight | Feature | ValueOf
+@dataclass(frozen=True)
+class ForAll(Node):
+    """The product of `body` over the items that match `generator`."""
+
+    generator: Atom
+    body: tuple["Literal", ...]
+
+
+Literal = Atom | Compare | Range | Weight | Feature | ValueOf | ForAll
 
 
 # ---- Yields
@@ -207,8 +216,35 @@ class Intersect(Node):
 
 @dataclass(frozen=True)
 class Beam(Node):
+    pattern: Atom
+    kind: str  # pop, keep or within
+    limit: Expr
+
+
+@dataclass(frozen=True)
+class Estimate(Node):
+    pattern: Atom
+    by: Atom
+
+
+@dataclass(frozen=True)
+class Agenda(Node):
+    order: str
+
+
+@dataclass(frozen=True)
+class DefaultFact(Node):
     relation: str
-    pop_limit: Expr
+    weight: Expr
+
+
+@dataclass(frozen=True)
+class Function(Node):
+    name: str
+    columns: tuple[Column, ...]
+    result: str
+    file: str
+    code: str = ""  # the file's text, once modules are loaded
 
 
 @dataclass(frozen=True)
@@ -218,14 +254,29 @@ class Penalize(Node):
 
 
 Statement = (
-    Rule | FactsDecl | ReaderDecl | ParamDecl | DefaultWeight | Use | Intersect | Beam | Penalize
+    Rule
+    | FactsDecl
+    | ReaderDecl
+    | ParamDecl
+    | DefaultWeight
+    | Use
+    | Intersect
+    | Beam
+    | Penalize
+    | Estimate
+    | Agenda
+    | DefaultFact
+    | Function
 )
 
 
 # ---- Walking
 
 
-def operands(node: Literal | Piece) -> tuple[Piece, ...]:
+Tree = TypeVar("Tree", bound=Literal | Piece)
+
+
+def operands(node: Literal | Piece) -> tuple[Literal | Piece, ...]:
     match node:
         case Atom() | Compound() | Op():
             return node.args
@@ -239,6 +290,8 @@ def operands(node: Literal | Piece) -> tuple[Piece, ...]:
             return (node.name, node.value)
         case ValueOf():
             return (node.target, *node.atom.args)
+        case ForAll():
+            return (node.generator, *node.body)
         case Bracket():
             return node.pieces
         case Apply():
@@ -250,6 +303,17 @@ def walk(*nodes: Literal | Piece) -> Iterator[Literal | Piece]:
     for node in nodes:
         yield node
         yield from walk(*operands(node))
+
+
+def rewrite(node: Tree, change: Callable[[Literal | Piece], Literal | Piece]) -> Tree:
+    """Applies `change` to each node, from the leaves up. It must keep each node's kind."""
+    parts: dict[str, Any] = {}
+    for name, part in vars(node).items():
+        if isinstance(part, tuple):
+            parts[name] = tuple(rewrite(inner, change) for inner in part)
+        elif isinstance(part, Node):
+            parts[name] = rewrite(cast(Tree, part), change)
+    return cast(Tree, change(replace(node, **parts)))
 
 
 def variables(*nodes: Literal | Piece) -> list[Var]:
@@ -267,3 +331,11 @@ def yield_pieces(rule: Rule) -> list[Piece]:
 def map_atoms(rule: Rule, change: Callable[[Atom], Atom]) -> Rule:
     """The rule with `change` applied to its body's atoms, other than those inside `value`."""
     return replace(rule, body=tuple(change(x) if isinstance(x, Atom) else x for x in rule.body))
+
+
+def rewrite_yield(rule: Rule, change: Callable[[Literal | Piece], Literal | Piece]) -> Rule:
+    if rule.yields is None:
+        return rule
+    return replace(
+        rule, yields=tuple(tuple(rewrite(x, change) for x in part) for part in rule.yields)
+    )

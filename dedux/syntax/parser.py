@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lark import Lark, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from dedux.errors import Position, Report
+from dedux.errors import OptionError, Position, Report
 from dedux.syntax.builder import Builder
-from dedux.syntax.nodes import Statement
+from dedux.syntax.nodes import Atom, Rule, Statement
 
 MAX_SYNTAX_ERRORS = 20
 
@@ -110,3 +110,12 @@ def _describe(terminals: set[str]) -> str:
         if not (spelling.isalpha() and "NAME" in terminals):
             spellings.add(_TOKEN_NAMES.get(terminal, f"`{spelling}`"))
     return " or ".join(sorted(spellings))
+
+
+def parse_patterns(text: str) -> list[Atom]:
+    """Atoms separated by commas, as an option gives them."""
+    report = Report()
+    match parse(f"pattern <- {text.rstrip().removesuffix('.')}.", "<pattern>", report):
+        case [Rule(body=body, factors=atoms)] if len(atoms) == len(body) and not report.diagnostics:
+            return list(atoms)
+    raise OptionError(f"expected a pattern such as span(X, 0, _), but found {text!r}")

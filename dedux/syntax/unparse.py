@@ -30,6 +30,8 @@ def unparse(node: n.Statement | n.Literal | n.Piece) -> str:
             return f"feature({_commas((name, value))})"
         case n.ValueOf(target, atom, semiring):
             return f"{unparse(target)} = value({unparse(atom)}, {semiring})"
+        case n.ForAll(generator, body):
+            return f"forall({_commas((generator, *body))})"
         case n.Antecedent(index):
             return f"${index + 1}"
         case n.Bracket(pieces):
@@ -88,8 +90,17 @@ def _declaration(node: n.Statement) -> str:
             return f"default {quote(feature)} = {unparse(value)}."
         case n.Intersect(model, name_of_feature):
             return f"intersect {model} as {unparse(name_of_feature)}."
-        case n.Beam(relation, pop_limit):
-            return f"beam {relation} pop {unparse(pop_limit)}."
+        case n.Beam(pattern, kind, limit):
+            return f"beam {unparse(pattern)} {kind} {unparse(limit)}."
+        case n.Estimate(pattern, by):
+            return f"estimate {unparse(pattern)} by {unparse(by)}."
+        case n.Agenda(order):
+            return f"agenda {order}."
+        case n.DefaultFact(relation, weight):
+            return f"default {relation} = {unparse(weight)}."
+        case n.Function(name, columns, result, file):
+            listed = ", ".join(f"{column.name}: {column.type}" for column in columns)
+            return f"function {name}({listed}): {result} in {quote(file)}."
         case n.Penalize(amount, name_of_feature):
             return f"penalize words by {unparse(amount)} as {unparse(name_of_feature)}."
     assert isinstance(node, n.Use)

@@ -5,6 +5,7 @@ relation that is only ever a condition gets no values at all, so its cycles cann
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from dedux.check.program import GOAL, Program, Relation
@@ -37,9 +38,12 @@ class Specialized:
     program: Program
     tables: dict[str, Table]
     rules: list[n.Rule]
+    main: Semiring
+    estimates: dict[str, n.Estimate]  # those that apply
+    beams: dict[tuple[str, str], n.Beam]  # likewise
 
 
-def specialize(program: Program, main: Semiring) -> Specialized:
+def specialize(program: Program, main: Semiring, queried: Collection[str] = ()) -> Specialized:
     rules = [
         add_word_penalty(program.penalize, demote_structure(program, r)) for r in program.rules
     ]
@@ -52,13 +56,27 @@ def specialize(program: Program, main: Semiring) -> Specialized:
         return relation if semiring is main else f"{relation}@{semiring.name}"
 
     needed: dict[tuple[str, Semiring], bool] = {}
-    todo = [(GOAL, main, True)] if relations[GOAL].types is not None else []
+    inhabited = {name for name, relation in relations.items() if relation.types is not None}
+    beams = program.beams if main.has_scores else {}
+    pruned = {name for name, kind in beams if kind != "pop"}
+    estimates = {
+        name: estimate
+        for name, estimate in program.estimates.items()
+        if main.has_scores
+        and (main.selective or name in pruned)
+        and estimate.by.relation in inhabited
+    }
+    todo = [(name, main, True) for name in (GOAL, *queried) if name in inhabited]
     while todo:
         name, semiring, valued = todo.pop()
+        # Only the user's code can tell what weighs zero, and a beam needs something to compare.
+        valued |= semiring.reading is Reading.OWN or (semiring is main and name in pruned)
         valued &= semiring.native is not None
         if (name, semiring) in needed and needed[name, semiring] >= valued:
             continue
         needed[name, semiring] = valued
+        if valued and semiring is main and name in estimates:
+            todo.append((estimates[name].by.relation, main, True))
         for literal in (literal for rule in by_head[name] for literal in rule.body):
             if isinstance(literal, n.Atom):
                 todo.append((literal.relation, semiring, valued and literal.role is n.Role.FACTOR))
@@ -87,7 +105,7 @@ def specialize(program: Program, main: Semiring) -> Specialized:
         return replace(rule, head=rename(rule.head, semiring), body=tuple(body), yields=yields)
 
     def speaks(semiring: Semiring, valued: bool) -> bool:
-        return valued and semiring is main and main.selective
+        return valued and semiring is main
 
     order = list(relations)
     kept = sorted(needed.items(), key=lambda entry: order.index(entry[0][0]))
@@ -95,7 +113,8 @@ def specialize(program: Program, main: Semiring) -> Specialized:
         in_semiring(r, semiring, valued) for (name, semiring), valued in kept for r in by_head[name]
     ]
 
-    graph = dependencies(rules)
+    estimates = {name: x for name, x in estimates.items() if needed.get((name, main))}
+    graph = dependencies(rules, estimates)
     inputs = {name for name, relation in relations.items() if "input" in relation.scopes}
     tables = {}
     for (name, semiring), valued in kept:
@@ -110,4 +129,4 @@ def specialize(program: Program, main: Semiring) -> Specialized:
         tables[full_name] = Table(
             full_name, relation, relation.types, semiring, valued, shape, per_input
         )
-    return Specialized(program, tables, special)
+    return Specialized(program, tables, special, main, estimates, beams)

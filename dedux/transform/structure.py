@@ -16,17 +16,12 @@ def demote_structure(program: Program, rule: n.Rule) -> n.Rule:
 
     kept = [index for index, atom in enumerate(rule.factors) if not is_structure(atom)]
 
-    def renumber(piece: n.Piece) -> n.Piece:
-        match piece:
-            case n.Antecedent(index):
-                return replace(piece, index=kept.index(index))
-            case n.Bracket(pieces):
-                return replace(piece, pieces=tuple(map(renumber, pieces)))
-            case n.Apply(template, args):
-                return replace(piece, template=renumber(template), args=tuple(map(renumber, args)))
-        return piece
+    def renumber(piece: n.Literal | n.Piece) -> n.Literal | n.Piece:
+        return (
+            replace(piece, index=kept.index(piece.index))
+            if isinstance(piece, n.Antecedent)
+            else piece
+        )
 
-    rule = n.map_atoms(rule, lambda x: replace(x, role=n.Role.SIDE) if is_structure(x) else x)
-    if rule.yields is None:
-        return rule
-    return replace(rule, yields=tuple(tuple(map(renumber, part)) for part in rule.yields))
+    demoted = n.map_atoms(rule, lambda x: replace(x, role=n.Role.SIDE) if is_structure(x) else x)
+    return n.rewrite_yield(demoted, renumber)

@@ -1,0 +1,63 @@
+"""`dedux em`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dedux.cli.flags import model_flags
+from dedux.cli.spec_command import SpecCommand, read_inputs
+from dedux.spec import Spec
+
+
+def _em(spec: Spec, /, **flags: Any) -> None:
+    """Re-estimate the weights of facts by expectation maximisation."""
+    from dedux.learning.em import em as iterate
+
+    source, target, threads = (
+        flags.pop(name, None) for name in ("input", "target_input", "threads")
+    )
+    normalize, iterations, smoothing, out = map(
+        flags.pop, ("normalize", "iterations", "smoothing", "out")
+    )
+    Path(out).mkdir(parents=True, exist_ok=True)
+    model = spec.load(semiring="inside", **flags)
+    steps = iterate(
+        model, read_inputs(model, source, target), normalize, iterations, smoothing, threads=threads
+    )
+    for number, counts in enumerate(steps, 1):
+        skipped = f"; {counts.underivable} of {counts.inputs} inputs have no derivation" * bool(
+            counts.underivable
+        )
+        pruned = "" if counts.exact else "; the search was pruned"
+        click.echo(
+            f"iteration {number}: log likelihood {counts.log_likelihood:.12g}{skipped}{pruned}"
+        )
+        for name in counts.tables:
+            model.facts(name).save(Path(out) / f"{name}.tsv")
+
+
+em = SpecCommand(
+    "em",
+    _em,
+    [
+        click.Option(
+            ["--normalize"],
+            metavar="PATTERN",
+            multiple=True,
+            required=True,
+            help=(
+                "Facts that sum to one for each value of the variables: 'binary(X, _, _), "
+                "lexical(X, _)'. Repeat it for each distribution."
+            ),
+        ),
+        click.Option(
+            ["--out"], metavar="DIR", required=True, help="Write DIR/NAME.tsv after each iteration."
+        ),
+        click.Option(["--iterations"], type=click.IntRange(1), default=10, show_default=True),
+        click.Option(
+            ["--smoothing"], type=click.FloatRange(0), default=0.0, help="Add this to each count."
+        ),
+        *model_flags(),
+    ],
+)

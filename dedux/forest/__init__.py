@@ -1,0 +1,1 @@
+"""Forests, and the charts that they come from. Importing this imports NumPy."""

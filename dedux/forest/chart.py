@@ -1,0 +1,151 @@
+"""One input's chart, kept for questions."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dedux.errors import OptionError
+from dedux.facts import fact_weights, source_number
+from dedux.forest.forest import Forest, Meaning
+from dedux.forest.labels import Floats, Integers, address
+from dedux.formats.inputs import Encoded
+from dedux.patterns import read_patterns
+from dedux.results import Answer, Result
+from dedux.runtime.store import Store
+from dedux.runtime.workspace import Workspace
+from dedux.semirings import Reading
+
+if TYPE_CHECKING:
+    from dedux.runtime.runner import Runner
+
+
+class Chart:
+    """Made by `Model.chart`. Its `forest` answers the questions that need no model."""
+
+    def __init__(
+        self, runner: "Runner", workspace: Workspace, given: Encoded, result: Result
+    ) -> None:
+        self.runner, self.workspace, self.given, self.result = runner, workspace, given, result
+        self.interface = runner.engine.interface
+
+    def __repr__(self) -> str:
+        return (
+            f"<dedux.Chart: value {self.value}, {self.result.items} "
+            f"items{'' if self.exact else ', pruned'}>"
+        )
+
+    @property
+    def value(self) -> Any:
+        """The goal's, as `run` gives it."""
+        return self.result.value
+
+    @property
+    def exact(self) -> bool:
+        """False after pruning. Every answer then describes the derivations that were built."""
+        return self.result.exact
+
+    @cached_property
+    def forest(self) -> Forest:
+        semiring, params = self.runner.semiring, self.runner.engine.loaded.params
+        meaning = Meaning(
+            not semiring.selective, semiring.reading is Reading.COSTS, self.exact, params
+        )
+        return Forest(
+            self.workspace, self.workspace.call(self.workspace.core.c.dx_chart_graph), meaning
+        )
+
+    def query(self, pattern: str, marginals: bool = True) -> list[Answer]:
+        """Every item that matches, whether or not the goal needs it."""
+        patterns = read_patterns(pattern, self.interface.arities, self.runner.engine.loaded.params)
+        answers = self.runner.answers(self.workspace, self.given, patterns)
+        used = (
+            {answer.item: answer for answer in self.forest.answers(patterns)} if marginals else {}
+        )
+        for answer in answers if marginals else ():
+            found = used.get(answer.item) or Answer(
+                answer.item, None, self.forest.meaning.report(-np.inf), 0.0
+            )
+            answer.outside, answer.marginal = found.outside, found.marginal
+        return answers
+
+    def counts(self, relation: str) -> Floats:
+        """How often each fact is expected to be used: in the shape of the array that gave the
+        facts, or else in their order. Under `viterbi` or `tropical`, its uses in the best
+        derivation."""
+        number = source_number(self.interface, relation)
+        own, store, dense = self._origin(number)
+        listed = store.core.c.dx_store_fact_count(store.pointer, number)
+        if dense is not None and listed:
+            raise OptionError(
+                f"`{relation}` has an array and facts in the spec too, so its counts have "
+                "no one shape"
+            )
+        places, amounts = self.fact_uses(number, own)
+        counts = np.bincount(places, amounts, listed if dense is None else dense.size).astype(
+            np.float64
+        )
+        counts[(counts > 1) & (counts < 1 + 1e-9)] = 1
+        return counts if dense is None else counts.reshape(dense.shape)
+
+    def gradient(self, relation: str, log: bool = True) -> Floats:
+        """Of `value`, for the natural log of each fact's weight, or with log=False for the weight.
+
+        Under `tropical` it is for each listed fact's cost. A fact of weight zero is absent, and
+        its gradient is zero.
+        """
+        self._require_direct(relation)
+        counts, number = self.counts(relation), source_number(self.interface, relation)
+        _, store, dense = self._origin(number)
+        if self.runner.semiring.reading is Reading.COSTS:
+            return counts if dense is None else 0.0 - counts
+        if log:
+            return counts
+        weights = (
+            np.nan_to_num(fact_weights(store, number), nan=1) if dense is None else np.exp(dense)
+        )
+        result: Floats = np.divide(counts, weights, out=np.zeros_like(counts), where=counts != 0)
+        return result
+
+    def weight_gradient(self) -> dict[str, float]:
+        """Of `value`, for each feature's weight."""
+        for relation in self.interface.read_through_values:
+            self._require_direct(relation)
+        meaning = self.forest.meaning
+        return {
+            name: meaning.report(total)
+            for name, total in self.forest.expectations(meaning.sums).items()
+        }
+
+    def fact_uses(self, source: int, given_by_input: bool = False) -> tuple[Integers, Floats]:
+        """The places of a source's facts that are used, and how often. A place may repeat."""
+        sources, places = self.fact_edges
+        chosen = sources == 2 * source + given_by_input
+        return places[chosen], self.forest.posteriors().edge_counts[chosen]
+
+    @cached_property
+    def fact_edges(self) -> tuple[Integers, Integers]:
+        """See dx_graph_facts."""
+        graph = self.forest.graph
+        sources, places = np.empty(graph.edge_count, np.int32), np.empty(graph.edge_count, np.int64)
+        self.workspace.core.c.dx_graph_facts(
+            self.workspace.chart, graph, address(sources), address(places)
+        )
+        return sources, places
+
+    def _origin(self, source: int) -> tuple[bool, Store, Floats | None]:
+        """Whether the input gave the facts, the store that holds them, and their array if any."""
+        store = self.workspace.store
+        own = source in self.given.arrays or bool(
+            store.core.c.dx_store_fact_count(store.pointer, source)
+        )
+        dense = (self.given.arrays if own else self.runner.engine.loaded.arrays).get(source)
+        return own, store if own else self.workspace.data, dense.array if dense else None
+
+    def _require_direct(self, relation: str) -> None:
+        if place := self.interface.read_through_values.get(relation):
+            raise OptionError(
+                f"no gradient is computed through `value`, and the one at {place} turns "
+                f"`{relation}` "
+                "into a weight; `counts` and `expectations` treat that value as a constant"
+            )

@@ -1,0 +1,41 @@
+"""An array of log weights as a relation: element [i, j] is the fact r(i, j)."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from dedux.errors import DeduxError
+from dedux.interface import Source
+from dedux.runtime.library import Pointer, core
+from dedux.values import Type
+
+if TYPE_CHECKING:
+    from numpy import float64
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Dense:
+    array: "NDArray[float64]"
+    data: Pointer
+    shape: Pointer
+
+
+def is_dense(value: Any) -> bool:
+    """Arrays of integers or strings are rows. Asking this does not import NumPy."""
+    return getattr(getattr(value, "dtype", None), "kind", None) == "f"
+
+
+def as_dense(value: Any, source: Source, kind: type[DeduxError], copy: bool) -> Dense:
+    import numpy as np
+
+    if value.ndim != len(source.types) or any(column is not Type.INT for column in source.types):
+        raise kind(
+            "an array of floats is read as log weights, with an axis for each column, "
+            "which must be an int; but "
+            f"`{source.relation}` has ({', '.join(t.value for t in source.types)}) and the "
+            "array has shape "
+            f"{value.shape}. To give rows, use .tolist()"
+        )
+    array = (np.array if copy else np.asarray)(value, dtype=np.float64, order="C")
+    ffi = core().ffi
+    return Dense(array, ffi.from_buffer("double[]", array), ffi.new("int64_t[]", array.shape))

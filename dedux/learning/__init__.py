@@ -1,0 +1,1 @@
+"""Learning, for any spec. Importing this imports NumPy."""

@@ -1,0 +1,131 @@
+"""Expectation maximisation of facts' weights."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dedux.errors import InputError, OptionError
+from dedux.facts import FactTable
+from dedux.forest.labels import Floats, Integers
+from dedux.learning.counts import Counts, expected_counts
+from dedux.model import Model
+from dedux.patterns import VARIABLE, read_patterns
+from dedux.values import Term
+
+MStep = Callable[[Counts], Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Normalizer:
+    """The usual M-step. Each distribution is a pattern such as `binary(X, _, _), unary(X, _)`,
+    whose facts sum to one for each value of its named variables."""
+
+    distributions: list[dict[str, list[int]]]  # for each relation, the columns that are given
+    smoothing: float = 0.0
+
+    @staticmethod
+    def parse(model: Model, patterns: Sequence[str], smoothing: float = 0.0) -> "Normalizer":
+        distributions, seen = [], set()
+        for text in patterns:
+            columns, shared = {}, None
+            for pattern in read_patterns(text, model.interface.arities, {}):
+                named = sorted(name for name in pattern.variables if not name.startswith("_#"))
+                all_variables = pattern.args == tuple(
+                    Term(VARIABLE, (i,)) for i in range(len(pattern.args))
+                )
+                if not all_variables or named != (shared := named if shared is None else shared):
+                    raise OptionError(
+                        f"in {text!r}, write the same variables for what is given in each "
+                        "relation, and `_` for the rest"
+                    )
+                if pattern.relation in seen:
+                    raise OptionError(f"`{pattern.relation}` is normalised twice")
+                seen.add(pattern.relation)
+                columns[pattern.relation] = [pattern.variables.index(name) for name in named]
+            distributions.append(columns)
+        if not distributions or smoothing < 0:
+            raise OptionError(
+                "EM needs a distribution to normalise, and smoothing that is not negative"
+            )
+        return Normalizer(distributions, smoothing)
+
+    @property
+    def relations(self) -> list[str]:
+        return [name for distribution in self.distributions for name in distribution]
+
+    def __call__(self, counts: Counts) -> dict[str, FactTable]:
+        amounts = {name: found + self.smoothing for name, found in counts.counts.items()}
+        return self.normalize(counts.tables, amounts)
+
+    def normalize(
+        self, tables: Mapping[str, FactTable], amounts: Mapping[str, Floats]
+    ) -> dict[str, FactTable]:
+        """Where a condition has nothing to share out, its weights stay as they are."""
+        result = {}
+        for distribution in self.distributions:
+            numbers: dict[tuple[Any, ...], int] = {}
+            groups: dict[str, Integers] = {
+                name: np.array(
+                    [
+                        numbers.setdefault(tuple(row[c] for c in columns), len(numbers))
+                        for row in tables[name].rows
+                    ],
+                    np.int64,
+                )
+                for name, columns in distribution.items()
+            }
+            totals = np.sum(
+                [np.bincount(groups[name], amounts[name], len(numbers)) for name in distribution],
+                axis=0,
+            )
+            for name, group in groups.items():
+                weights = np.divide(
+                    amounts[name],
+                    totals[group],
+                    out=tables[name].weights.copy(),
+                    where=totals[group] > 0,
+                )
+                result[name] = tables[name].with_weights(weights)
+        return result
+
+
+def em(
+    model: Model,
+    inputs: Iterable[Any],
+    normalize: str | Sequence[str],
+    iterations: int = 10,
+    smoothing: float = 0.0,
+    m_step: MStep | None = None,
+    threads: int | None = None,
+    **options: Any,
+) -> Iterator[Counts]:
+    """Updates the model in place, once for each count that is drawn from it.
+
+    Each count holds the log likelihood before its update. The weights are normalised first.
+    `m_step` replaces the usual one; it returns what `Model.update` is to be given.
+    """
+    normalizer = Normalizer.parse(
+        model, [normalize] if isinstance(normalize, str) else normalize, smoothing
+    )
+    corpus = list(inputs)
+    tables = {name: model.facts(name) for name in normalizer.relations}
+    model.update(
+        **normalizer.normalize(
+            tables, {name: np.nan_to_num(t.weights, nan=1) for name, t in tables.items()}
+        )
+    )
+
+    def steps() -> Iterator[Counts]:
+        for _ in range(iterations):
+            counts = expected_counts(model, corpus, normalizer.relations, threads, **options)
+            if counts.underivable == counts.inputs:
+                raise InputError(
+                    f"none of the {counts.inputs} inputs has a derivation, so there is "
+                    "nothing to learn from"
+                )
+            model.update(**(m_step or normalizer)(counts))
+            yield counts
+
+    return steps()

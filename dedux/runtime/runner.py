@@ -1,0 +1,136 @@
+"""Runs inputs under one set of options."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from dedux.errors import InputError
+from dedux.formats.inputs import Encoded
+from dedux.options import RunOptions
+from dedux.patterns import Pattern
+from dedux.results import Answer, Result
+from dedux.runtime.derivations import read_derivations
+from dedux.runtime.engine import Engine, Running
+from dedux.runtime.library import Pointer
+from dedux.runtime.tasks import Method
+from dedux.runtime.workspace import Workspace
+from dedux.semirings import SEMIRINGS, SYMBOLIC
+
+if TYPE_CHECKING:
+    from dedux.forest.chart import Chart
+
+# Given a semiring and the relations to be queried, a runner that can report their values.
+Querier = Callable[[RunOptions], "Runner"]
+
+
+class Runner:
+    def __init__(
+        self,
+        engine: Engine,
+        options: RunOptions,
+        method: Method,
+        patterns: list[Pattern],
+        querier: Querier,
+    ) -> None:
+        self.engine, self.options, self.method = engine, options, method
+        self.patterns, self.querier = patterns, querier
+        self.semiring = options.chosen_semiring
+        self.request = self._request(exhaustive=bool(patterns))
+
+    def _request(self, exhaustive: bool, forest: bool = False) -> Pointer:
+        options, method = self.options, self.method
+        fields = {
+            "k_best": method.k_best,
+            "unique": options.unique_k_best,
+            "trees": options.show_tree or options.show_alignment,
+            "sum": method.sum,
+            "exhaustive": exhaustive,
+            "forest": method.forest or forest,
+            "constrained": options.constrained,
+        }
+        return self.engine.core.ffi.new("DxRequest *", fields)
+
+    def run(self, given: Encoded, running: Running, number: int) -> Result:
+        """`number` is the input's place, which makes its samples differ from its neighbours'."""
+        if self.method.forest:
+            from dedux.forest.extras import add_extras
+
+            return add_extras(self.chart(given, running), self.options, number)
+        if self.patterns:
+            workspace, report = self.engine.open(given, self.request, running)
+            result = self._result(report)
+            result.answers = self.answers(workspace, given, self.patterns)
+        else:
+            result = self._result(self.engine.run(given, self.request, running))
+        if self.options.check_estimates:
+            self._check_estimates(result, given, running)
+        return result
+
+    def chart(self, given: Encoded, running: Running) -> "Chart":
+        from dedux.forest.chart import Chart
+
+        workspace, report = self.engine.open(given, self.request, running)
+        return Chart(self, workspace, given, self._result(report))
+
+    def _result(self, report: list[Any]) -> Result:
+        value, exact, items, derivations = report
+        if value is None:
+            value = self.semiring.no_derivation
+        elif self.semiring is not SYMBOLIC:
+            value = self.semiring is SEMIRINGS["boolean"] or self.semiring.from_native(value)
+        if derivations:
+            compiled, options = self.engine.compiled, self.options
+            derivations = read_derivations(
+                derivations,
+                compiled.relations,
+                compiled.rules,
+                self.method.deduction.from_native,
+                options.show_tree,
+                options.show_alignment,
+            )
+        return Result(0, value, list(derivations), bool(exact), items)
+
+    def answers(
+        self, workspace: Workspace, given: Encoded, patterns: list[Pattern]
+    ) -> list[Answer]:
+        """The matching items with their values, which no language model or constraint affects."""
+        present = {relation.name for relation in workspace.relations if relation.answers_queries}
+        missing = (
+            {pattern.relation for pattern in patterns}
+            - present
+            - {p.relation for p in self.patterns}
+        )
+        if missing or self.method.deduction is not self.semiring:
+            query = ", ".join(dict.fromkeys(pattern.relation for pattern in patterns))
+            plain = RunOptions(
+                self.options.semiring,
+                query=query,
+                max_items=self.options.max_items,
+                max_memory=self.options.max_memory,
+            )
+            other = self.querier(plain)
+            given = replace(given, wire=given.wire[: given.facts_size])
+            return other.answers(
+                other.engine.open(given, other.request, Running())[0], given, patterns
+            )
+        found = {item: value for pattern in patterns for item, value in workspace.match(pattern)}
+        if None in found.values():
+            # Naming the cycle takes a run that keeps every edge, in which the query then fails.
+            again, _ = self.engine.open(
+                given, self._request(exhaustive=True, forest=True), Running()
+            )
+            found = {item: value for pattern in patterns for item, value in again.match(pattern)}
+        return [Answer(item, self.semiring.from_native(value)) for item, value in found.items()]
+
+    def _check_estimates(self, result: Result, given: Encoded, running: Running) -> None:
+        true = self._result(self.engine.run(given, self._request(exhaustive=True), running)).value
+        found = result.value
+        if (found is None) != (true is None) or (
+            found is not None and not math.isclose(found, true, rel_tol=1e-11, abs_tol=1e-13)
+        ):
+            raise InputError(
+                f"an estimate is too pessimistic: the search found {found}, but the value "
+                f"is {true}. "
+                "An item's estimate must be at least as good as its best way to the goal"
+            )

@@ -1,0 +1,145 @@
+/* Items wait in buckets by rank. A bucket is first closed under the rules that keep the rank, with
+ * edges recorded; then its values are solved; then the rules that raise the rank fire on finished
+ * values and need no edges. With no order to go by, there is one bucket. */
+#include "agenda.h"
+#include "solve.h"
+
+static DxBucket *bucket_of_rank(DxChart *chart, DxRank rank) {
+    DxAgenda *agenda = &chart->agenda;
+    DxArena *arena = &chart->store.arena;
+    if (agenda->current && agenda->current->rank == rank) return agenda->current;
+    if (agenda->latest && agenda->latest->rank == rank) return agenda->latest;
+    DxWord key[2];
+    memcpy(key, &rank, sizeof key);
+    DxSlot *slot = dx_map_find(&agenda->by_rank, key, 2, offsetof(DxBucket, rank));
+    if (slot->record) return agenda->latest = slot->record;
+    DxBucket *bucket = DX_NEW(arena, DxBucket, 1);
+    bucket->rank = rank;
+    dx_map_claim(arena, &agenda->by_rank, slot, dx_hash(key, 2), bucket);
+    DxBuckets_push(arena, &agenda->waiting, bucket);
+    return agenda->latest = bucket;
+}
+
+void dx_schedule(DxChart *chart, DxItem *item) {
+    const DxComponent *component = chart->agenda.component;
+    if (!chart->agenda.by_score) {
+        DxBucket *bucket = bucket_of_rank(chart, component->rank ? component->rank(item) : 0);
+        DX_PUSH(&chart->store.arena, bucket->items, item);
+    } else if (!chart->program->relations[item->relation].semiring) {
+        dx_promise(chart, item, INFINITY);
+    }
+}
+
+void dx_finish_values(DxChart *chart, DxItems items) {
+    for (size_t i = 0; i < items.count; i++)
+        if (!(items.at[i]->flags & DX_WAITING)) items.at[i]->flags |= DX_FINAL;
+    for (size_t i = 0; i < items.count; i++) {
+        DxItem *item = items.at[i];
+        if (item->flags & DX_FINAL) continue;
+        const DxSemiring *semiring = chart->program->relations[item->relation].semiring;
+        dx_solve(&chart->store.arena, &chart->agenda.walk, semiring, item);
+    }
+}
+
+static void run_buckets(DxChart *chart) {
+    DxArena *arena = &chart->store.arena;
+    DxAgenda *agenda = &chart->agenda;
+    const DxComponent *component = agenda->component;
+    bool prunes = false;
+    for (int i = 0; i < component->relation_count; i++)
+        prunes |= dx_has_beam(chart, component->relations[i]);
+    while (agenda->waiting.count) {
+        DxItems *items = &(agenda->current = DxBuckets_pop(&agenda->waiting))->items;
+        for (size_t i = 0; i < items->count; i++) {
+            dx_check_cancelled(arena);
+            items->at[i]->order = agenda->published++;
+            component->open(chart, items->at[i]);
+        }
+        arena->fault.rule = -1;
+        (prunes ? dx_finish_and_prune : dx_finish_values)(chart, *items);
+        for (size_t i = 0; component->close && i < items->count; i++) {
+            dx_check_cancelled(arena);
+            if (!(items->at[i]->flags & DX_PRUNED)) component->close(chart, items->at[i]);
+        }
+        DX_RELEASE(arena, *items);
+    }
+}
+
+static void start(DxChart *chart, const DxComponent *component, bool by_score) {
+    DxArena *arena = &chart->store.arena;
+    DxAgenda *agenda = &chart->agenda;
+    *agenda = (DxAgenda){.component = component,
+                         .by_score = by_score,
+                         .published = agenda->published,
+                         .walk = agenda->walk};
+    dx_map_init(arena, &agenda->by_rank);
+    for (int i = 0; i < component->relation_count; i++) {
+        int relation = component->relations[i];
+        const DxRelation *about = &chart->program->relations[relation];
+        DxTable *table = &chart->tables[relation];
+        *table = (DxTable){.indexes = DX_NEW(arena, DxMap, about->index_count)};
+        dx_map_init(arena, &table->by_args);
+        for (int index = 0; index < about->index_count; index++)
+            dx_map_init(arena, &table->indexes[index]);
+        agenda->uses_estimates |= by_score && chart->setup.controls[relation].estimate >= 0;
+    }
+    for (int i = 0; i < component->relation_count; i++) {
+        int relation = component->relations[i];
+        const DxRelation *about = &chart->program->relations[relation];
+        const DxChart *model = chart->model ? chart->model : chart;
+        if (about->model_facts) dx_load_facts(chart, relation, model->store.parent);
+        if (about->input_facts) dx_load_facts(chart, relation, &chart->store);
+    }
+    component->seed(chart);
+}
+
+/* An estimate serves only the search for the goal, so it is no use when all items are wanted. */
+static bool tries_best_first(const DxChart *chart, const DxComponent *component) {
+    for (int i = 0; chart->exhaustive && i < component->relation_count; i++)
+        if (chart->setup.controls[component->relations[i]].estimate >= 0) return false;
+    return component->best_first;
+}
+
+static void note_gains(DxChart *chart, int relation) {
+    const DxSemiring *semiring = chart->program->relations[relation].semiring;
+    DxTable *table = &chart->tables[relation];
+    for (size_t i = 0; semiring && semiring->selective && i < table->items.count; i++)
+        table->has_gain |= table->items.at[i]->value.score > 0;
+}
+
+static void derive_component(DxChart *chart, const DxComponent *component) {
+    int64_t items_before = chart->item_count;
+    bool exact_before = chart->exact, done = false;
+    if (tries_best_first(chart, component)) {
+        start(chart, component, true);
+        done = dx_run_best_first(chart);
+    }
+    if (!done) {
+        chart->item_count = items_before;
+        chart->exact = exact_before;
+        start(chart, component, false);
+        run_buckets(chart);
+    }
+    chart->store.arena.fault.rule = -1;
+    chart->agenda.by_score = false;
+}
+
+void dx_derive(DxChart *chart) {
+    const DxProgram *program = chart->program;
+    chart->tables = DX_NEW(&chart->store.arena, DxTable, program->relation_count);
+    if (chart->model)
+        memcpy(chart->tables, chart->model->tables, program->relation_count * sizeof(DxTable));
+    chart->agenda = (DxAgenda){0};
+    chart->item_count = 0;
+    chart->exact = !chart->model || chart->model->exact;
+    bool gains_matter = false;
+    for (int i = 0; i < program->component_count; i++)
+        gains_matter |= program->components[i].only_lowers;
+    for (int i = 0; i < program->component_count; i++) {
+        const DxComponent *component = &program->components[i];
+        if (component->per_input != (chart->model != NULL)) continue;
+        derive_component(chart, component);
+        for (int r = 0; gains_matter && r < component->relation_count; r++)
+            note_gains(chart, component->relations[r]);
+    }
+}

@@ -1,0 +1,21 @@
+/* The parts of deduction that `dx_derive` puts together. */
+#pragma once
+#include "chart.h"
+
+/* Gives a new item its place on the agenda. */
+void dx_schedule(DxChart *chart, DxItem *item);
+void dx_load_facts(DxChart *chart, int relation, const DxStore *store);
+
+/* Empties the agenda in order of score. False if an item improved after it had left. */
+bool dx_run_best_first(DxChart *chart);
+void dx_promise(DxChart *chart, DxItem *item, double priority);
+/* What the rest of a derivation adds to the item's score at most; minus infinity if it has none. */
+double dx_estimate(const DxChart *chart, const DxItem *item);
+
+void dx_finish_values(DxChart *chart, DxItems items);
+
+bool dx_has_beam(const DxChart *chart, int relation);
+/* Counts the item against its beam. False, and the item is marked, if it falls outside. */
+bool dx_admit(DxChart *chart, DxItem *item, double merit);
+/* Finishes a bucket's values as if the items that fall outside their beams had never been. */
+void dx_finish_and_prune(DxChart *chart, DxItems items);

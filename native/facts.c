@@ -1,0 +1,75 @@
+/* Facts become items, weighed in the chart's semiring. */
+#include "agenda.h"
+
+static double feature_score(const DxChart *chart, const DxFact *fact) {
+    DxFeatures features = dx_fact_features(fact);
+    double score = 0;
+    for (uint32_t i = 0; i < features.count; i++)
+        score += dx_weight(chart, features.names[i]) * features.values[i];
+    if (fact->template)
+        score += dx_weight(chart, chart->setup.penalty_name) * chart->setup.word_penalty *
+                 (fact->template->length - fact->template->gap_count);
+    return score;
+}
+
+static void reject(DxChart *chart, const DxRelation *relation, const DxFact *fact,
+                   DxMishap mishap) {
+    chart->store.arena.fault.source = relation->source;
+    chart->store.arena.fault.line = fact->per_input ? 0 : fact->line;
+    dx_rule_fails(chart, -1, mishap);
+}
+
+/* False if the fact weighs zero. */
+static bool weigh(DxChart *chart, const DxRelation *relation, const DxFact *fact, DxValue *value) {
+    const DxSemiring *semiring = relation->semiring;
+    DxFactor factor = DX_NO_FACTOR;
+    bool is_plain = !isnan(fact->weight) && !fact->is_log;
+    if (relation->reading != DX_UNWEIGHTED) {
+        double score = feature_score(chart, fact) + (fact->is_log ? fact->weight : 0);
+        DxMishap mishap = dx_times_logweight(&factor, score);
+        if (!mishap && is_plain && relation->reading != DX_OWN_READING)
+            mishap = dx_times_weight(&factor, relation->reading, fact->weight);
+        if (mishap) reject(chart, relation, fact, mishap);
+    }
+    if (relation->reading == DX_OWN_READING) {
+        *value = semiring->one;
+        return (!is_plain || semiring->weigh(&chart->store.arena, value, fact->weight)) &&
+               (factor.score == 0 ||
+                semiring->weigh(&chart->store.arena, value, exp(factor.score)));
+    }
+    if (semiring && !dx_is_zero(factor)) *value = semiring->factor(factor.potential, factor.score);
+    return !dx_is_zero(factor);
+}
+
+/* Returns the fact's edge, if one is recorded, for the caller to point at the fact. */
+static DxEdge *load(DxChart *chart, int number, const DxFact *fact) {
+    const DxRelation *relation = &chart->program->relations[number];
+    DxValue value;
+    if (!weigh(chart, relation, fact, &value)) return NULL;
+    DxItem *item = dx_item(chart, number, fact->args, relation->arity);
+    if (!relation->semiring) return NULL;
+    return dx_contribute(chart, relation->semiring, item, DX_FACT, &value, NULL, 0, 1);
+}
+
+static void load_dense(DxChart *chart, int number, const DxSource *source, bool per_input) {
+    size_t size = sizeof(DxFact) + 8 * (size_t)source->arity;
+    DxFact *fact = dx_zeroed(&chart->store.arena, size);
+    *fact = (DxFact){.arity = (uint8_t)source->arity, .is_log = true, .per_input = per_input};
+    int64_t count = 1;
+    for (int column = 0; column < source->arity; column++) count *= source->shape[column];
+    for (; fact->index < count; fact->index++) {
+        fact->weight = source->dense[fact->index];
+        DxEdge *edge = fact->weight == -INFINITY ? NULL : load(chart, number, fact);
+        if (edge) dx_payload(edge)[0] = (intptr_t)dx_copy(&chart->store.arena, fact, size);
+        for (int c = source->arity; c-- && ++fact->args[c] == source->shape[c];) fact->args[c] = 0;
+    }
+}
+
+void dx_load_facts(DxChart *chart, int relation, const DxStore *store) {
+    const DxSource *source = &store->sources[chart->program->relations[relation].source];
+    if (source->dense) load_dense(chart, relation, source, store->per_input);
+    for (size_t i = 0; i < source->facts.count; i++) {
+        DxEdge *edge = load(chart, relation, source->facts.at[i]);
+        if (edge) dx_payload(edge)[0] = (intptr_t)source->facts.at[i];
+    }
+}
