@@ -149,6 +149,7 @@ class _Rule:
     def __init__(self, spec, earlier, factors, may_grow=False):
         self.spec, self.random, self.may_grow = spec, spec.random, may_grow
         self.bound = {"int": [], "symbol": [], "float": [], "term": []}
+        self.solved = []
         self.body = [self.atom(name) for name in factors]
         self.first_ints = list(self.bound["int"])
         if self.random.random() < 0.12 and "_" not in self.body[0]:
@@ -163,6 +164,8 @@ class _Rule:
             sign = self.random.choice("++-")
             args[-1] = f"{self.random.choice(self.first_ints)} {sign} 1"
             self.body.append(f"{args[-1]} in 0..4")
+        # Solving `I + 1` for I makes a new value, which recursion could do for ever.
+        self.body += [f"{x} in -1..4" for x in self.solved if x in args and not self.may_grow]
         return _atom(name, args), self.body
 
     def _fresh(self, kind):
@@ -202,7 +205,8 @@ class _Rule:
         if chance < 0.14 or (chance < 0.4 and self.bound[kind]):
             return self._integer() if kind == "int" and r.random() < 0.2 else self._known(kind)
         if chance < 0.55 and kind == "int":
-            return r.choice(["{} + 1", "{} - 1", "2 - {}", "2 * {}"]).format(self._fresh("int"))
+            self.solved.append(self._fresh("int"))
+            return r.choice(["{} + 1", "{} - 1", "2 - {}", "2 * {}"]).format(self.solved[-1])
         if chance < 0.7 and kind == "term":
             return r.choice(["f({})", "g(_, {})", "[{} | _]", "[_, {}]"]).format(self._fresh("int"))
         return self._fresh(kind)

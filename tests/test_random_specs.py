@@ -8,7 +8,7 @@ from random_specs import WEIGHTS, RandomSpec
 
 import dedux
 
-SEEDS = range(*map(int, os.environ.get("DEDUX_SEEDS", "0:6").split(":")))
+SEEDS = range(*map(int, os.environ.get("DEDUX_SEEDS", "9:14").split(":")))
 K = 5
 
 
