@@ -9,13 +9,13 @@ from dedux.check.program import Program
 from dedux.codegen.program import generate
 from dedux.errors import Diagnostic, Position, SpecError
 from dedux.interface import Compiled, Interface
+from dedux.kernel.explain import explain_kernel
 from dedux.plan.explain import explain_agendas, explain_loops
 from dedux.plan.planner import make_plan
-from dedux.semirings import Semiring
 from dedux.source import SpecText
 from dedux.syntax.modules import Parsed, parse_with_modules
 from dedux.syntax.unparse import unparse
-from dedux.transform.specialize import specialize
+from dedux.variants import Variant
 
 
 class Compiler:
@@ -38,10 +38,10 @@ class Compiler:
             message = "a term, list or expression in this spec is too long or too deeply nested"
             raise SpecError([Diagnostic(self.start, message, "give it in a facts file")]) from None
 
-    def compile(self, semiring: Semiring, queried: frozenset[str] = frozenset()) -> Compiled:
-        return generate(make_plan(specialize(self.program, semiring, sorted(queried))))
+    def compile(self, variant: Variant) -> Compiled:
+        return generate(make_plan(self.program, variant))
 
-    def show(self, stage: str, semiring: Semiring) -> Iterator[str]:
+    def show(self, stage: str, variant: Variant) -> Iterator[str]:
         match stage:
             case "syntax":
                 yield from map(unparse, self.parsed.statements)
@@ -54,10 +54,11 @@ class Compiler:
                     yield f"# {name}{f'({types})' if types else ''}: {state}"
                 yield from map(unparse, self.program.rules)
             case "transform":
-                yield from map(unparse, specialize(self.program, semiring).rules)
+                yield from map(unparse, make_plan(self.program, variant).spec.rules)
             case "plan":
-                yield from explain_agendas(make_plan(specialize(self.program, semiring)))
+                plan = make_plan(self.program, variant)
+                yield from (*explain_agendas(plan), *explain_kernel(plan))
             case "loops":
-                yield from explain_loops(make_plan(specialize(self.program, semiring)))
+                yield from explain_loops(make_plan(self.program, variant))
             case "c":
-                yield self.compile(semiring).c_source.rstrip()
+                yield self.compile(variant).c_source.rstrip()

@@ -120,6 +120,8 @@ class Compiled:
 
     c_source: str
     user_files: tuple[str, ...]  # whose C it includes
+    has_kernel: bool
+    counted: dict[int | None, int]  # the sources whose counts the kernel can give, and their tables
     relations: tuple[RelationInfo, ...]
     rules: tuple[RuleInfo, ...]
     constants: tuple[Setting, ...]

@@ -4,30 +4,28 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dedux.errors import InputError, OptionError, suggest
 from dedux.formats.inputs import Encoded, InputEncoder
-from dedux.interface import Compiled, Declaration, Interface
-from dedux.options import RUN_OPTIONS, RunOptions
-from dedux.patterns import read_patterns
+from dedux.interface import Declaration, Interface
+from dedux.options import RUN_OPTIONS
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments, resolve_changes
-from dedux.runtime.engine import Engine, Running
+from dedux.runtime.engine import Running
 from dedux.runtime.library import available_cores, load_program
-from dedux.runtime.loading import load_data, replace_facts
+from dedux.runtime.loading import Loaded, load_data, replace_facts
 from dedux.runtime.runner import Runner
-from dedux.runtime.tasks import Method, choose_method
+from dedux.runtime.snapshot import Compiler, Snapshot, prepare
+from dedux.runtime.tasks import Use
 from dedux.runtime.threads import ordered_map
-from dedux.semirings import Reading, Semiring
+from dedux.semirings import Reading
 from dedux.values import Scalar
 
 if TYPE_CHECKING:
     from dedux.facts import FactTable
     from dedux.forest.chart import Chart
 
-Compiler = Callable[[Semiring, frozenset[str]], Compiled]
 Outcome = TypeVar("Outcome")
 
 
@@ -37,21 +35,18 @@ class Model:
     def __init__(self, interface: Interface, compiler: Compiler, arguments: Arguments) -> None:
         self.interface, self.options = interface, arguments.options
         self.encoder = InputEncoder(interface, arguments.data)
-        self._compile = compiler
-        self._has_lm = bool(
-            interface.language_model and interface.language_model[0] in arguments.data
-        )
         self._replacements: dict[Declaration, Any] = {}
-        self._engines: dict[object, Engine] = {}
         self._runners: dict[object, Runner] = {}
-        self._preparing = RLock()
-        method = self._method(self.options, forest=False)
+        self.encoder.check_format(self.options.input_format)
+        has_lm = bool(interface.language_model and interface.language_model[0] in arguments.data)
+        _, _, compiled = prepare(
+            interface, compiler, arguments.params, has_lm, self.options, Use.RESULT
+        )
         with ThreadPoolExecutor(1) as pool:
-            building = pool.submit(
-                load_program, self._compiled(method.deduction, self.options, arguments.params)
-            )
-            self._original = self._loaded = load_data(interface, arguments)
+            building = pool.submit(load_program, compiled)
+            self._original = load_data(interface, arguments)
             building.result()
+        self._now = Snapshot(interface, compiler, self._original)
         self._runner({})
 
     def __repr__(self) -> str:
@@ -80,7 +75,7 @@ class Model:
         """
         runner = self._runner(options)
         encoded = self.encoder.encode(given, runner.options)
-        result = runner.run(encoded, Running(), 0)
+        result = runner.run(encoded, self._now, Running(), 0)
         result.id = encoded.id or 0
         return result
 
@@ -91,13 +86,13 @@ class Model:
 
         An input that fails has its `error` set, and the others go on.
         """
-        runner = self._runner(options)
+        runner, snapshot = self._runner(options), self._now
 
         def attempt(number: int, given: Any, running: Running) -> tuple[int | None, Result]:
             encoded = Encoded()
             try:
                 encoded = self.encoder.encode(given, runner.options)
-                return encoded.id, runner.run(encoded, running, number)
+                return encoded.id, runner.run(encoded, snapshot, running, number)
             except InputError as error:
                 return encoded.id, Result(0, None, error=str(error))
 
@@ -114,7 +109,7 @@ class Model:
         """Runs one input and keeps its chart, to be queried. The semiring is `inside` by
         default."""
         runner = self._runner(options, forest=True)
-        return runner.chart(self.encoder.encode(given, runner.options), Running())
+        return runner.chart(self.encoder.encode(given, runner.options), self._now, Running())
 
     def map_charts(
         self,
@@ -125,11 +120,13 @@ class Model:
         **options: Any,
     ) -> Iterator[Outcome]:
         """`function(self.chart(input))` for each input, on threads and in order."""
-        runner = self._runner(options, forest=True)
+        runner, snapshot = self._runner(options, forest=True), self._now
 
         def apply(number: int, given: Any, running: Running) -> Outcome:
             try:
-                return function(runner.chart(self.encoder.encode(given, runner.options), running))
+                return function(
+                    runner.chart(self.encoder.encode(given, runner.options), snapshot, running)
+                )
             except InputError as error:
                 raise InputError(f"input {number + 1}: {error}") from None
 
@@ -149,13 +146,13 @@ class Model:
         Charts that were made earlier keep describing the model as it was.
         """
         params, weights, data = resolve_changes(self.interface, self._loaded.params, changes)
-        with self._preparing:
-            replacements = self._replacements | data
-            loaded = replace_facts(self._original, replacements) if data else self._loaded
-            self._loaded = replace(
-                loaded, params=params, weights=self._loaded.weights if weights is None else weights
-            )
-            self._replacements, self._engines, self._runners = replacements, {}, {}
+        replacements = self._replacements | data
+        loaded = replace_facts(self._original, replacements) if data else self._loaded
+        loaded = replace(
+            loaded, params=params, weights=self._loaded.weights if weights is None else weights
+        )
+        self._now = Snapshot(self.interface, self._now.compiler, loaded)
+        self._replacements, self._runners = replacements, {}
 
     # ---- Preparing
 
@@ -171,50 +168,15 @@ class Model:
         base = self.options
         if forest and base.chosen_semiring.reading is not Reading.COSTS:
             base = replace(base, semiring="inside", k_best=None)
-        return self._runners.setdefault(key, self._prepare(replace(base, **overrides), forest))
-
-    def _prepare(
-        self, options: RunOptions, forest: bool = False, scores_output: bool = True
-    ) -> Runner:
-        method = self._method(options, forest, scores_output)
-        compiled = self._compiled(method.deduction, options, self._loaded.params)
-        scores_output &= self._has_lm and method.deduction.has_scores
-        key = (
-            compiled.c_source,
-            method.deduction,
-            scores_output,
-            options.max_items,
-            options.max_memory,
-        )
-        with self._preparing:
-            if key not in self._engines:
-                self._engines[key] = Engine(
-                    self.interface, compiled, self._loaded, options, scores_output
-                )
-            engine = self._engines[key]
-        patterns = (
-            read_patterns(options.query, self.interface.arities, self.params)
-            if options.query
-            else []
-        )
-        return Runner(engine, options, method, patterns, self._querier)
-
-    def _querier(self, options: RunOptions) -> Runner:
-        if options not in self._runners:
-            self._runners[options] = self._prepare(options, scores_output=False)
-        return self._runners[options]
-
-    def _method(self, options: RunOptions, forest: bool, scores_output: bool = True) -> Method:
+        options = replace(base, **overrides)
         self.encoder.check_format(options.input_format)
-        return choose_method(self.interface, options, self._has_lm and scores_output, forest)
-
-    def _compiled(
-        self, semiring: Semiring, options: RunOptions, params: dict[str, Scalar]
-    ) -> Compiled:
-        patterns = (
-            read_patterns(options.query, self.interface.arities, params) if options.query else []
+        return self._runners.setdefault(
+            key, self._now.runner(options, Use.COUNTS if forest else Use.RESULT)
         )
-        return self._compile(semiring, frozenset(pattern.relation for pattern in patterns))
+
+    @property
+    def _loaded(self) -> Loaded:
+        return self._now.loaded
 
 
 def _on_threads(

@@ -7,6 +7,7 @@ from os import PathLike
 
 from dedux.errors import OptionError
 from dedux.semirings import Semiring, find_semiring
+from dedux.variants import read_passes
 
 INPUT_FORMATS = ("auto", "text", "plf", "plf-probabilities", "confusion")
 
@@ -31,6 +32,8 @@ class RunOptions:
     show_forest: bool = False
     prune_forest: float | None = None
     check_estimates: bool = False
+    show_profile: bool = False
+    without_passes: str = ""
     max_items: int = 20_000_000
     max_memory: int = 8192
 
@@ -58,6 +61,10 @@ class RunOptions:
         if self.show_marginals and not self.query:
             raise OptionError("--show-marginals needs a --query that says which items")
 
+    @property
+    def skipped_passes(self) -> frozenset[str]:
+        return read_passes(self.without_passes)
+
     @cached_property
     def chosen_semiring(self) -> Semiring:
         return find_semiring(self.semiring)
@@ -77,7 +84,7 @@ class RunOptions:
 RUN_OPTIONS = frozenset(field.name for field in fields(RunOptions))
 LOAD_OPTIONS = frozenset({"config", "facts", "weights"})
 COMMAND_OPTIONS = frozenset(
-    {"help", "input", "json", "model", "save_forests", "target_input", "threads"}
+    {"help", "input", "json", "model", "profile", "save_forests", "target_input", "threads"}
 )
 BUILT_IN_OPTIONS = RUN_OPTIONS | LOAD_OPTIONS | COMMAND_OPTIONS
 

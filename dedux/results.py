@@ -67,6 +67,24 @@ class Derivation:
         return Tree.fromstring(text)
 
 
+@dataclass(frozen=True)
+class RuleProfile:
+    rule: str
+    seconds: float
+    firings: int  # in a kernel, the cells that its loops visited, zeros included
+    items: int  # that the rule was the first to derive
+    in_kernel: bool
+
+    def __add__(self, other: "RuleProfile") -> "RuleProfile":
+        return RuleProfile(
+            self.rule,
+            self.seconds + other.seconds,
+            self.firings + other.firings,
+            self.items + other.items,
+            self.in_kernel or other.in_kernel,
+        )
+
+
 @dataclass
 class Result:
     id: int
@@ -79,6 +97,7 @@ class Result:
     expectations: dict[str, float] | None = None  # with show_expectations
     entropy: float | None = None  # likewise
     forest: "Forest | None" = None  # with show_forest
+    profile: list[RuleProfile] | None = None  # with show_profile
 
     @property
     def output(self) -> str | None:

@@ -1,5 +1,6 @@
 """A spec, checked and ready to be given a model."""
 
+from dataclasses import replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -12,8 +13,9 @@ from dedux.model import Model
 from dedux.options import flag
 from dedux.runtime import cache as disk
 from dedux.runtime.arguments import resolve_arguments
-from dedux.semirings import Semiring, find_semiring
+from dedux.semirings import find_semiring
 from dedux.source import SpecText, find_spec, read_spec_file
+from dedux.variants import Purpose, Variant, read_passes
 
 if TYPE_CHECKING:
     from dedux.compiler import Compiler
@@ -47,7 +49,7 @@ class Spec:
                 disk.remember(f"interface-{key}", (modules, self.interface))
         self._modules: dict[Path, str | None] = modules
         self._key = disk.digest(key, modules)
-        self._compiled: dict[tuple[Semiring, frozenset[str]], Compiled] = {}
+        self._compiled: dict[Variant, Compiled] = {}
 
     @classmethod
     def from_text(cls, text: str, name: str = "<spec>") -> "Spec":
@@ -71,31 +73,34 @@ class Spec:
             ) from None
         return Model(spec.interface, spec.compile, arguments)
 
-    def show(self, stage: str = "plan", semiring: str = "viterbi") -> str:
-        """One stage of the compiler's work, as text."""
+    def show(self, stage: str = "plan", semiring: str = "viterbi", without_passes: str = "") -> str:
+        """One stage of the compiler's work, as text, for a run with no other options."""
         if stage not in STAGES:
             raise OptionError(f"the stage must be one of {', '.join(STAGES)}, not {stage!r}")
-        return "\n".join(self._compiler.show(stage, find_semiring(semiring)))
+        chosen = find_semiring(semiring)
+        purpose = Purpose.BEST if chosen.selective and self.interface.has_output else Purpose.VALUE
+        return "\n".join(
+            self._compiler.show(
+                stage, Variant(chosen, purpose, without=read_passes(without_passes))
+            )
+        )
 
-    def compile(self, semiring: Semiring, queried: frozenset[str] = frozenset()) -> Compiled:
-        """`queried` is the relations whose values are wanted as well as the goal's."""
-        if (semiring, queried) in self._compiled:
-            return self._compiled[semiring, queried]
-        if queried:
-            usual = self.compile(semiring)
-            if queried <= {
-                relation.name for relation in usual.relations if relation.answers_queries
-            }:
+    def compile(self, variant: Variant) -> Compiled:
+        if variant in self._compiled:
+            return self._compiled[variant]
+        if variant.queried:
+            usual = self.compile(replace(variant, queried=frozenset()))
+            if variant.queried <= {r.name for r in usual.relations if r.answers_queries}:
                 return usual
-        key = f"compiled-{disk.digest(self._key, semiring.name, semiring.code, sorted(queried))}"
+        key = f"compiled-{disk.digest(self._key, variant.key)}"
         compiled = disk.recall(key)
         if not isinstance(compiled, Compiled):
             if self._compiler.parsed.looked_at != self._modules:
                 raise OptionError(
                     f"a module of {self.source.name} has changed; load the spec again"
                 )
-            disk.remember(key, compiled := self._compiler.compile(semiring, queried))
-        return self._compiled.setdefault((semiring, queried), compiled)
+            disk.remember(key, compiled := self._compiler.compile(variant))
+        return self._compiled.setdefault(variant, compiled)
 
     @cached_property
     def _compiler(self) -> "Compiler":

@@ -124,20 +124,30 @@ static void derive_component(DxChart *chart, const DxComponent *component) {
     chart->agenda.by_score = false;
 }
 
-void dx_derive(DxChart *chart) {
-    const DxProgram *program = chart->program;
-    chart->tables = DX_NEW(&chart->store.arena, DxTable, program->relation_count);
-    if (chart->model)
-        memcpy(chart->tables, chart->model->tables, program->relation_count * sizeof(DxTable));
-    chart->agenda = (DxAgenda){0};
+static void begin(DxChart *chart) {
+    size_t count = (size_t)chart->program->relation_count;
+    chart->tables = DX_NEW(&chart->store.arena, DxTable, count);
+    if (chart->model) memcpy(chart->tables, chart->model->tables, count * sizeof(DxTable));
+    chart->agenda.published = 0;
     chart->item_count = 0;
     chart->exact = !chart->model || chart->model->exact;
+    chart->wanted = NULL;
+}
+
+void dx_derive_part(DxChart *chart, DxPart part) {
+    const DxProgram *program = chart->program;
+    if (part != DX_AFTER_BASE) begin(chart);
+    chart->agenda.walk = (DxWalk){0};
     bool gains_matter = false;
     for (int i = 0; i < program->component_count; i++)
         gains_matter |= program->components[i].only_lowers;
     for (int i = 0; i < program->component_count; i++) {
         const DxComponent *component = &program->components[i];
         if (component->per_input != (chart->model != NULL)) continue;
+        if (part != DX_EVERYTHING &&
+            (part == DX_BASE) ==
+                (component->in_kernel || dx_is_deferred(chart, component->relations[0])))
+            continue;
         derive_component(chart, component);
         for (int r = 0; gains_matter && r < component->relation_count; r++)
             note_gains(chart, component->relations[r]);

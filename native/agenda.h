@@ -1,10 +1,15 @@
-/* The parts of deduction that `dx_derive` puts together. */
+/* The parts of deduction that `dx_derive_part` puts together. */
 #pragma once
 #include "chart.h"
 
 /* Gives a new item its place on the agenda. */
 void dx_schedule(DxChart *chart, DxItem *item);
 void dx_load_facts(DxChart *chart, int relation, const DxStore *store);
+
+/* The array that holds all of a relation's items, or NULL. */
+const DxSource *dx_sole_array(const DxChart *chart, int relation);
+/* Whether the kernel reads the relation from that array, so that its items can wait. */
+bool dx_is_deferred(const DxChart *chart, int relation);
 
 /* Empties the agenda in order of score. False if an item improved after it had left. */
 bool dx_run_best_first(DxChart *chart);

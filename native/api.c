@@ -1,6 +1,7 @@
 /* The life of a model and of a run. */
 #include "graph.h"
 #include "kbest.h"
+#include "kernel.h"
 #include "report.h"
 #include "scan.h"
 #include "search.h"
@@ -71,16 +72,19 @@ static void read_setup(DxChart *model, const DxSettings *settings) {
                               sizeof(DxControl) * (size_t)model->program->relation_count);
 }
 
+typedef struct {
+    DxChart *chart;
+    DxPart part;
+} Job;
+
+static void derive(void *job) { dx_derive_part(((Job *)job)->chart, ((Job *)job)->part); }
+
 /* Returns false, leaving chart->divergent set, if a rule asks for a value that is infinite. */
-static bool derive_finite_values(DxChart *chart) {
-    jmp_buf outer;
-    memcpy(outer, chart->store.arena.on_failure, sizeof outer);
+static bool derive_finite_values(DxChart *chart, DxPart part) {
     chart->divergent = NULL;
-    bool failed = setjmp(chart->store.arena.on_failure);
-    if (!failed) dx_derive(chart);
-    memcpy(chart->store.arena.on_failure, outer, sizeof outer);
-    if (failed && !chart->divergent) longjmp(outer, 1);
-    return !failed;
+    if (dx_attempt(&chart->store.arena, derive, &(Job){chart, part})) return true;
+    if (!chart->divergent) longjmp(chart->store.arena.on_failure, 1);
+    return false;
 }
 
 static const DxSemiring *semiring_of(const DxChart *chart, const DxItem *item) {
@@ -97,26 +101,53 @@ bool dx_model_derive(DxChart *model, const DxSettings *settings) {
     read_setup(model, settings);
     model->keep = DX_KEEP_ALL;
     model->exhaustive = true;
-    if (!derive_finite_values(model)) explain_divergence(model, model->divergent);
+    if (!derive_finite_values(model, DX_EVERYTHING)) explain_divergence(model, model->divergent);
     if (!settings->ngrams) return true;
     dx_map_vocabulary(model);
     dx_prepare_templates(model);
     return true;
 }
 
+static DxItem *find_goal(const DxChart *chart) {
+    DxItem *goal = chart->program->goal < 0 ? NULL : dx_find(chart, chart->program->goal, NULL, 0);
+    return goal && !(goal->flags & DX_PRUNED) ? goal : NULL;
+}
+
+static bool is_infinite(const DxChart *chart, const DxItem *item) {
+    return item && semiring_of(chart, item) && semiring_of(chart, item)->is_infinite(item->value);
+}
+
 /* The goal, or NULL. Naming a cycle that diverges takes every edge, and so a second attempt. */
-static DxItem *derive_goal(DxChart *chart, bool may_be_infinite) {
-    for (;; chart->keep = DX_KEEP_ALL) {
-        if (derive_finite_values(chart)) {
-            DxItem *goal =
-                chart->program->goal < 0 ? NULL : dx_find(chart, chart->program->goal, NULL, 0);
-            if (!goal || goal->flags & DX_PRUNED) return NULL;
-            const DxSemiring *semiring = semiring_of(chart, goal);
-            if (!semiring || !semiring->is_infinite(goal->value) || may_be_infinite) return goal;
-            chart->divergent = goal;
+static DxItem *derive_goal(DxChart *chart, DxPart part, bool may_be_infinite) {
+    for (;; chart->keep = DX_KEEP_ALL, part = DX_EVERYTHING) {
+        if (derive_finite_values(chart, part)) {
+            if (may_be_infinite || !is_infinite(chart, find_goal(chart))) return find_goal(chart);
+            chart->divergent = find_goal(chart);
         }
         if (chart->keep == DX_KEEP_ALL) explain_divergence(chart, chart->divergent);
     }
+}
+
+/* Returns false if the kernel declines and only it was wanted. */
+static bool goal_by_kernel(DxChart *chart, const DxRequest *request, DxItem **goal) {
+    DxValue value;
+    bool has_base = derive_finite_values(chart, DX_BASE);
+    DxKernelOutcome outcome = has_base ? dx_run_kernel(chart, &value) : DX_DECLINED;
+    chart->store.arena.fault.rule = chart->store.arena.fault.source = -1;
+    *goal = NULL;
+    if (outcome == DX_NO_GOAL) return true;
+    if (outcome == DX_SOLVED && !request->k_best)
+        return *goal = dx_loose_item(chart, chart->program->goal, NULL, value), true;
+    if (request->counts) return false;
+    if (outcome == DX_LEFT_TO_AGENDA && !is_infinite(chart, find_goal(chart)))
+        return *goal = find_goal(chart), true;
+    if (outcome == DX_SOLVED && dx_want_best_derivation(chart)) {
+        *goal = derive_goal(chart, DX_AFTER_BASE, false);
+        if (*goal && fabs((*goal)->value.score - value.score) <= 1e-11 * (1 + fabs(value.score)))
+            return true;
+        chart->wanted = NULL;
+    }
+    return *goal = derive_goal(chart, has_base ? DX_AFTER_BASE : DX_EVERYTHING, false), true;
 }
 
 static void write_value(DxWriter *writer, DxChart *chart, DxItem *root, char sum) {
@@ -140,11 +171,18 @@ bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest
                     : request->k_best                                      ? DX_KEEP_BEST
                                                                            : DX_KEEP_NONE;
     bool intersects = chart->setup.ngrams || request->constrained;
-    chart->keep = intersects ? DX_KEEP_ALL : wanted;
+    chart->keep = intersects || request->counts ? DX_KEEP_ALL : wanted;
+    chart->profile = request->profile
+                         ? DX_NEW(&chart->store.arena, DxRuleProfile, chart->program->rule_count)
+                         : NULL;
     chart->exhaustive = request->exhaustive || chart->keep == DX_KEEP_ALL;
     chart->edges_hold_lm = request->forest;
+    DxItem *root;
     /* A scorer may yet stop a cycle from gaining. */
-    DxItem *root = derive_goal(chart, intersects);
+    if (!chart->program->kernel)
+        root = derive_goal(chart, DX_EVERYTHING, intersects);
+    else if (!goal_by_kernel(chart, request, &root))
+        return true;
     if (root && request->constrained)
         root = dx_intersect(dx_reference_scorer(chart, reference), root,
                             chart->setup.ngrams ? DX_KEEP_ALL : wanted, false);
@@ -170,6 +208,8 @@ bool dx_chart_clear(DxChart *chart) { return extend_store(chart, &chart->model->
 
 DxStore *dx_chart_store(DxChart *chart) { return &chart->store; }
 
+const DxRuleProfile *dx_chart_profile(const DxChart *chart) { return chart->profile; }
+
 DxBytes dx_chart_report(const DxChart *chart) { return chart->report; }
 
 void dx_chart_cancel(DxChart *chart) {
@@ -178,6 +218,7 @@ void dx_chart_cancel(DxChart *chart) {
 
 void dx_chart_free(DxChart *chart) {
     dx_arena_free(&chart->store.arena);
+    dx_free_sheets(chart->sheets);
     free(chart->join_cache);
     free(chart);
 }

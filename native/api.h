@@ -87,6 +87,8 @@ typedef struct {
     /* Report a sum over a forest that was built with best scores: 'i' for inside, 'c' to count. */
     char sum;
     bool exhaustive;  /* derive every item, even if the goal is settled sooner */
+    bool counts;      /* dx_kernel_counts will follow; report nothing if the kernel declines */
+    bool profile;     /* the program was compiled to fill in dx_chart_profile */
     bool forest;      /* keep every edge, for dx_chart_graph */
     bool constrained; /* the facts are followed by a reference, as scorer.h describes */
 } DxRequest;
@@ -129,6 +131,18 @@ DxStore *dx_chart_store(DxChart *chart);
 bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest *request);
 /* What the last run reported, valid until the chart is cleared. See report.h. */
 DxBytes dx_chart_report(const DxChart *chart);
+/* Adds the expected counts of a relation's facts, which only the kernel may use, to `counts`. */
+bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, double *counts,
+                      int64_t size);
+
+typedef struct {
+    double seconds;
+    int64_t firings, items;
+    bool in_kernel; /* firings then counts the cells that loops visited, zeros included */
+} DxRuleProfile;
+
+/* One for each rule, of the last run. */
+const DxRuleProfile *dx_chart_profile(const DxChart *chart);
 /* Safe from any thread: makes the run in progress fail soon. */
 void dx_chart_cancel(DxChart *chart);
 void dx_chart_free(DxChart *chart);

@@ -19,6 +19,15 @@ void dx_fail(DxArena *arena, const char *format, ...) {
     longjmp(arena->on_failure, 1);
 }
 
+bool dx_attempt(DxArena *arena, void (*work)(void *), void *context) {
+    jmp_buf outer;
+    memcpy(outer, arena->on_failure, sizeof outer);
+    bool failed = setjmp(arena->on_failure);
+    if (!failed) work(context);
+    memcpy(arena->on_failure, outer, sizeof outer);
+    return !failed;
+}
+
 static void link_block(DxBlock **list, DxBlock *block) {
     block->next = *list;
     block->link = list;

@@ -36,6 +36,9 @@ typedef struct {
 _Noreturn void dx_fail(DxArena *arena, const char *format, ...)
     __attribute__((cold, format(printf, 2, 3)));
 
+/* Calls `work`, and returns false instead of unwinding further if it fails. */
+bool dx_attempt(DxArena *arena, void (*work)(void *), void *context);
+
 DX_INLINE void dx_check_cancelled(DxArena *arena) {
     if (DX_UNLIKELY(__atomic_load_n(&arena->cancelled, __ATOMIC_RELAXED)))
         dx_fail(arena, "cancelled");

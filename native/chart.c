@@ -1,4 +1,5 @@
 #include "agenda.h"
+#include <time.h>
 
 const char dx_diverges[] = "a value diverges";
 
@@ -31,10 +32,19 @@ DxItem *dx_private_item(DxChart *chart, DxMap *copies, DxItem *item) {
     return copy;
 }
 
+static bool is_unwanted(DxChart *chart, int relation, const DxWord *args) {
+    const DxMap *wanted = &chart->wanted[relation].by_args;
+    return wanted->slots &&
+           !dx_map_find(wanted, args, chart->program->relations[relation].arity, 0)->record;
+}
+
 DxItem *dx_new_item(DxChart *chart, int relation, const DxWord *args, DxSlot *slot) {
     DxArena *arena = &chart->store.arena;
     const DxRelation *about = &chart->program->relations[relation];
     DxTable *table = &chart->tables[relation];
+    if (DX_UNLIKELY(chart->wanted) && is_unwanted(chart, relation, args)) return chart->unwanted;
+    if (DX_UNLIKELY(chart->profile) && arena->fault.rule >= 0)
+        chart->profile[arena->fault.rule].items++;
     if (DX_UNLIKELY(++chart->item_count > chart->setup.limits.max_items))
         dx_fail(arena, "more than %lld items were derived; if that is meant, raise --max-items",
                 (long long)chart->setup.limits.max_items);
@@ -53,4 +63,10 @@ DxGroup *dx_new_group(DxChart *chart, DxMap *index, const DxWord *key, int lengt
     for (int i = 0; i < length; i++) group->key[i] = key[i];
     dx_map_claim(&chart->store.arena, index, slot, dx_hash(key, length), group);
     return group;
+}
+
+double dx_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

@@ -66,6 +66,13 @@ typedef struct {
     DxLimits limits;
 } DxSetup;
 
+/* The only items of a relation that are to be derived, if its map has been made. */
+typedef struct {
+    DxMap by_args;
+    DX_VECTOR(const DxWord *) args;
+} DxWanted;
+
+typedef struct DxSheets DxSheets;
 typedef struct DxJoinCache DxJoinCache;
 typedef struct DxHypothesis DxHypothesis;
 
@@ -83,13 +90,23 @@ struct DxChart {
     DxItem *root;       /* of the last run's forest, or NULL */
     int64_t item_count;
     DxItem *divergent; /* the item whose infinite value a rule asked for */
+    DxWanted *wanted;  /* by relation, or NULL */
+    DxItem *unwanted;  /* takes the contributions to all other items */
+    DxSheets *sheets;
+    DxRuleProfile *profile; /* by rule, if the program was compiled to keep one */
     DxJoinCache *join_cache;
     DX_VECTOR(DxHypothesis *) templates; /* the model's template items', by their slots */
     DxBytes report;
 };
 
+/* The base is what a kernel reads, and comes first. */
+typedef enum { DX_EVERYTHING, DX_BASE, DX_AFTER_BASE } DxPart;
+
 /* Derives the components that are this chart's: the model's, or else the input's. */
-void dx_derive(DxChart *chart);
+void dx_derive_part(DxChart *chart, DxPart part);
+
+/* A steady clock, in seconds, for profiles. */
+double dx_now(void);
 
 DxItem *dx_new_item(DxChart *chart, int relation, const DxWord *args, DxSlot *slot);
 DxGroup *dx_new_group(DxChart *chart, DxMap *index, const DxWord *key, int length, DxSlot *slot);

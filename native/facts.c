@@ -57,12 +57,32 @@ static void load_dense(DxChart *chart, int number, const DxSource *source, bool 
     *fact = (DxFact){.arity = (uint8_t)source->arity, .is_log = true, .per_input = per_input};
     int64_t count = 1;
     for (int column = 0; column < source->arity; column++) count *= source->shape[column];
-    for (; fact->index < count; fact->index++) {
+    const DxWanted *wanted =
+        chart->wanted && chart->wanted[number].by_args.slots ? &chart->wanted[number] : NULL;
+    for (int64_t i = 0; i < (wanted ? (int64_t)wanted->args.count : count); i++) {
+        fact->index = wanted ? 0 : (uint32_t)i;
+        for (int c = 0; wanted && c < source->arity; c++)
+            fact->index = (uint32_t)(fact->index * source->shape[c] +
+                                     (fact->args[c] = wanted->args.at[i][c]));
         fact->weight = source->dense[fact->index];
         DxEdge *edge = fact->weight == -INFINITY ? NULL : load(chart, number, fact);
         if (edge) dx_payload(edge)[0] = (intptr_t)dx_copy(&chart->store.arena, fact, size);
         for (int c = source->arity; c-- && ++fact->args[c] == source->shape[c];) fact->args[c] = 0;
     }
+}
+
+const DxSource *dx_sole_array(const DxChart *chart, int number) {
+    const DxRelation *relation = &chart->program->relations[number];
+    if (!relation->only_facts || !relation->arity) return NULL;
+    const DxSource *shared = &chart->model->store.parent->sources[relation->source],
+                   *own = &chart->store.sources[relation->source];
+    if (shared->facts.count || own->facts.count || !shared->dense == !own->dense) return NULL;
+    return own->dense ? own : shared;
+}
+
+bool dx_is_deferred(const DxChart *chart, int number) {
+    const DxRelation *relation = &chart->program->relations[number];
+    return relation->only_for_kernel && relation->per_input && dx_sole_array(chart, number);
 }
 
 void dx_load_facts(DxChart *chart, int relation, const DxStore *store) {

@@ -17,6 +17,8 @@ typedef struct {
     bool per_input;
     int source; /* where its facts are in a store, or -1 */
     bool model_facts, input_facts;
+    bool only_facts;      /* no rule derives it */
+    bool only_for_kernel; /* nor does any use it, other than as a factor in the kernel */
 } DxRelation;
 
 /* A rule's yield is a list of steps that write strings, one after another. */
@@ -68,9 +70,13 @@ typedef struct {
     const int *factors;
     int factor_count;
     bool only_lowers;
+    bool in_kernel;
 } DxComponent;
 
+typedef struct DxKernel DxKernel;
+
 struct DxProgram {
+    const DxKernel *kernel; /* or NULL */
     const DxRelation *relations;
     const DxRule *rules;
     const DxComponent *components;

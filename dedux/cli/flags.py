@@ -6,6 +6,7 @@ from dedux.interface import Interface
 from dedux.options import INPUT_FORMATS, RunOptions, flag
 from dedux.runtime.arguments import file_declarations
 from dedux.semirings import SEMIRING_NAMES
+from dedux.variants import PASSES
 
 _DEFAULTS = RunOptions()
 
@@ -80,6 +81,10 @@ def result_flags() -> list[click.Option]:
             "Choose the derivation whose matching items have the greatest total marginal.",
         ),
         _switch("--show-alignment", "Add each derivation's word alignment."),
+        _switch(
+            "--profile", "Finally print each rule's time, firings and items, on standard error."
+        ),
+        _valued("--without-passes", "NAMES", f"Switch off some of: {', '.join(PASSES)}."),
         _switch("--show-tree", "Add each derivation's tree."),
         _valued(
             "--query",

@@ -9,6 +9,7 @@ import click
 
 from dedux.cli.flags import model_flags, result_flags
 from dedux.cli.output import choose_renderer
+from dedux.cli.profile import ProfileTable
 from dedux.cli.spec_command import SpecCommand, read_inputs
 from dedux.model import Model
 from dedux.results import Result
@@ -25,7 +26,8 @@ def _run(spec: Spec, /, **flags: Any) -> None:
     if folder:
         Path(folder).mkdir(parents=True, exist_ok=True)
         flags["show_forest"] = True
-    model = spec.load(**flags)
+    profile = ProfileTable() if flags.pop("profile", None) else None
+    model = spec.load(**flags, show_profile=profile is not None)
     results = model.run_many(read_inputs(model, source, target), threads)
     render = choose_renderer(model, bool(as_json), only_saves)
 
@@ -40,6 +42,10 @@ def _run(spec: Spec, /, **flags: Any) -> None:
             result.forest.save(Path(folder) / f"{result.id}.npz")
         sys.stdout.write(render(result))
         sys.stdout.flush()
+        if profile:
+            profile.add(result.profile or [])
+    if profile:
+        click.echo("\n".join(profile.lines()), err=True)
     sys.exit(1 if failed else 0)
 
 

@@ -1,5 +1,7 @@
 """The function that fires one instance of a rule: weigh it, find its head, and add it there."""
 
+from collections.abc import Iterable
+
 from dedux.codegen.expressions import CValue, Expressions, c_type
 from dedux.codegen.writer import Unit, array
 from dedux.codegen.yields import YieldCode
@@ -34,8 +36,10 @@ def write_firing(unit: Unit, number: int, yields: YieldCode) -> None:
         f"static inline void fire_{number}({', '.join(['DxChart *chart', *parameters])})"
     ):
         out.line(f"chart->store.arena.fault.rule = {number};")
+        if unit.profiles:
+            out.line(f"if (chart->profile) chart->profile[{number}].firings++;")
         weighted = any(isinstance(x, n.Weight | n.Feature) for x in rule.body)
-        features = _weigh(code, rule, table.semiring.reading) if weighted else []
+        features = weigh(code, rule.body, table.semiring.reading, "return;") if weighted else []
         args = [
             code.require(code.value(arg), kind, WRONG_TYPE).word
             for arg, kind in zip(rule.head.args, table.types, strict=True)
@@ -63,7 +67,9 @@ def write_firing(unit: Unit, number: int, yields: YieldCode) -> None:
             out.line(f"dx_payload(edge)[{index}] = {word};")
 
 
-def _weigh(code: Expressions, rule: n.Rule, reading: Reading) -> list[str]:
+def weigh(
+    code: Expressions, literals: Iterable[n.Literal], reading: Reading, skip: str
+) -> list[str]:
     """Computes `factor`, or in a user's semiring `value`. Returns the features' names and
     values, as words."""
 
@@ -77,12 +83,12 @@ def _weigh(code: Expressions, rule: n.Rule, reading: Reading) -> list[str]:
     if reading is Reading.OWN:
         code.out.line("DxValue value = dx_own.one;")
     code.out.line("DxFactor factor = DX_NO_FACTOR;")
-    for literal in rule.body:
+    for literal in literals:
         match literal:
             case n.Weight(value, is_log=True):
                 code.check(f"dx_times_logweight(&factor, {number(value).code})")
             case n.Weight(value) if reading is Reading.OWN:
-                code.out.line(f"if ({weigh_own(number(value).code)}) return;")
+                code.out.line(f"if ({weigh_own(number(value).code)}) {skip}")
             case n.Weight(value):
                 code.check(f"dx_times_weight(&factor, {reading.value}, {number(value).code})")
             case n.Feature(name, value):
@@ -95,5 +101,5 @@ def _weigh(code: Expressions, rule: n.Rule, reading: Reading) -> list[str]:
         if reading is Reading.OWN
         else "dx_is_zero(factor)"
     )
-    code.out.line(f"if ({is_zero}) return;")
+    code.out.line(f"if ({is_zero}) {skip}")
     return features

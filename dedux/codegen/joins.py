@@ -30,7 +30,7 @@ class JoinWriter:
 
     def write(self) -> None:
         self.out.comment(unparse(self.rule))
-        with self.out.block("do", "} while (0);"):
+        with self.unit.timed(self.join.rule), self.out.block("do", "} while (0);"):
             finished = (a.relation for a in self.atoms if a.role is not n.Role.NEGATED)
             for name in dict.fromkeys(name for name in finished if name not in self.recursive):
                 self.out.line(f"if (!chart->tables[{self.unit.table_id(name)}].items.count) {SKIP}")

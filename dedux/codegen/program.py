@@ -5,14 +5,18 @@ from dedux.check.program import GOAL, plain_name
 from dedux.check.search import named_columns
 from dedux.codegen.firing import write_firing
 from dedux.codegen.joins import JoinWriter
+from dedux.codegen.kernel import write_kernel
 from dedux.codegen.user_code import write_user_code
-from dedux.codegen.writer import Unit, array
+from dedux.codegen.writer import Unit, array, c_bool
 from dedux.codegen.yields import YieldCode, compile_yield
 from dedux.interface import Compiled, Control, RelationInfo, RuleInfo
-from dedux.plan.loops import Join
-from dedux.plan.planner import Component, Plan
+from dedux.kernel.model import Kernel
+from dedux.plan.loops import Component, Join
+from dedux.plan.planner import Plan
+from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
 from dedux.transform.specialize import Specialized, Table
+from dedux.variants import Purpose
 
 
 def generate(plan: Plan) -> Compiled:
@@ -32,6 +36,9 @@ def generate(plan: Plan) -> Compiled:
         _write_component(unit, i, component) for i, component in enumerate(plan.components)
     ]
 
+    if isinstance(plan.kernel, Kernel):
+        write_kernel(unit, plan.kernel, backward=plan.variant.purpose is Purpose.COUNTS)
+
     numbers = source_numbers(program)
     sources = {
         t.name: numbers.get(plain_name(t.name)) if t.relation.has_facts else None
@@ -42,10 +49,31 @@ def generate(plan: Plan) -> Compiled:
     return Compiled(
         c_source="\n".join(out.lines) + "\n",
         user_files=user_files,
+        has_kernel=isinstance(plan.kernel, Kernel),
+        counted={
+            sources[name]: list(spec.tables).index(name)
+            for name in spec.tables
+            if _only_for_kernel(plan, name) and list(sources.values()).count(sources[name]) == 1
+        },
         relations=tuple(_relation_info(spec, table) for table in spec.tables.values()),
         rules=tuple(RuleInfo(rule.label, str(rule.at), unparse(rule)) for rule in written),
         constants=tuple(setting for setting, _ in unit.constants),
     )
+
+
+def _only_facts(plan: Plan, name: str) -> bool:
+    return not any(rule.head.relation == name for rule in plan.spec.rules)
+
+
+def _only_for_kernel(plan: Plan, name: str) -> bool:
+    """Whether the table holds facts, whose every use is as a factor in the kernel."""
+    kernel = plan.kernel
+    if not isinstance(kernel, Kernel) or name not in kernel.bases or not _only_facts(plan, name):
+        return False
+    uses = [
+        (r.head.relation, a.role) for r in plan.spec.rules for a in r.atoms if a.relation == name
+    ]
+    return all(head in kernel.derived and role is n.Role.FACTOR for head, role in uses)
 
 
 def _relation_info(spec: Specialized, table: Table) -> RelationInfo:
@@ -119,8 +147,9 @@ def _write_component(unit: Unit, number: int, component: Component) -> str:
     }
     fields = (
         *(relations, rank, f"seed_{number}", opener, closer),
-        *(_bool(first.per_input), _bool(component.best_first)),
-        *(array("const int", list(factors)), _bool(component.only_lowers)),
+        *(c_bool(first.per_input), c_bool(component.best_first)),
+        *(array("const int", list(factors)), c_bool(component.only_lowers)),
+        c_bool(isinstance(plan.kernel, Kernel) and first.name in plan.kernel.derived),
     )
     return f"{{{', '.join(fields)}}}"
 
@@ -142,10 +171,6 @@ def _write_rank(unit: Unit, number: int, component: Component) -> str:
     return f"rank_{number}"
 
 
-def _bool(value: bool) -> str:
-    return str(value).lower()
-
-
 def _write_description(
     unit: Unit, sources: dict[str, int | None], yields: list[YieldCode], components: list[str]
 ) -> None:
@@ -162,10 +187,12 @@ def _write_description(
             f"&dx_{table.semiring.native}" if table.has_values else "NULL",
             table.semiring.reading.value,
             table.shape.value,
-            _bool(table.per_input),
+            c_bool(table.per_input),
             -1 if source is None else source,
-            _bool(from_model),
-            _bool("input" in given.scopes),
+            c_bool(from_model),
+            c_bool("input" in given.scopes),
+            c_bool(_only_facts(unit.plan, table.name)),
+            c_bool(_only_for_kernel(unit.plan, table.name)),
         )
         return f"{{{', '.join(map(str, fields))}}}"
 
@@ -186,6 +213,8 @@ def _write_description(
                 with out.block(f".{name}s = (const {kind}[])", "},"):
                     for entry in entries:
                         out.line(f"{entry},")
+        if isinstance(unit.plan.kernel, Kernel):
+            out.line(".kernel = &dx_this_kernel,")
         out.line(f'.constant_types = "{"".join(kind.code for _, kind in unit.constants)}",')
         out.line(f".goal = {unit.table_id(GOAL) if GOAL in tables else -1},")
     out.line()

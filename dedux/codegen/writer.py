@@ -23,7 +23,7 @@ class Writer:
 
     @contextmanager
     def block(self, opening: str, closing: str = "}") -> Iterator[None]:
-        self.line(f"{opening} {{")
+        self.line(f"{opening} {{".lstrip())
         self.depth += 1
         yield
         self.depth -= 1
@@ -42,6 +42,10 @@ def as_comment(text: str) -> str:
 
 def identifier(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
+
+
+def c_bool(value: bool) -> str:
+    return str(value).lower()
 
 
 def array(element_type: str, elements: list[str]) -> str:
@@ -64,3 +68,20 @@ class Unit:
 
     def table_id(self, name: str) -> str:
         return f"R{list(self.plan.spec.tables).index(name)}_{identifier(name)}"
+
+    @property
+    def profiles(self) -> bool:
+        return self.plan.variant.profiles
+
+    @contextmanager
+    def timed(self, rule: int, in_kernel: bool = False) -> Iterator[None]:
+        """In a profile, charges the statements' time to the rule. The model's part is not kept."""
+        entry = f"chart->profile[{rule}]"
+        if self.profiles:
+            self.out.line(
+                f"if (chart->profile) {entry}.seconds -= "
+                f"dx_now(){f', {entry}.in_kernel = true' * in_kernel};"
+            )
+        yield
+        if self.profiles:
+            self.out.line(f"if (chart->profile) {entry}.seconds += dx_now();")

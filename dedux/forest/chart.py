@@ -12,22 +12,30 @@ from dedux.forest.labels import Floats, Integers, address
 from dedux.formats.inputs import Encoded
 from dedux.patterns import read_patterns
 from dedux.results import Answer, Result
+from dedux.runtime.engine import Running
 from dedux.runtime.store import Store
+from dedux.runtime.tasks import Use
 from dedux.runtime.workspace import Workspace
 from dedux.semirings import Reading
 
 if TYPE_CHECKING:
     from dedux.runtime.runner import Runner
+    from dedux.runtime.snapshot import Snapshot
 
 
 class Chart:
     """Made by `Model.chart`. Its `forest` answers the questions that need no model."""
 
     def __init__(
-        self, runner: "Runner", workspace: Workspace, given: Encoded, result: Result
+        self,
+        runner: "Runner",
+        snapshot: "Snapshot",
+        workspace: Workspace,
+        given: Encoded,
+        result: Result,
     ) -> None:
         self.runner, self.workspace, self.given, self.result = runner, workspace, given, result
-        self.interface = runner.engine.interface
+        self.snapshot, self.interface = snapshot, runner.engine.interface
 
     def __repr__(self) -> str:
         return (
@@ -46,7 +54,16 @@ class Chart:
         return self.result.exact
 
     @cached_property
+    def _whole(self) -> "Chart":
+        """A kernel gives values and counts without any edges. Other questions need a second run."""
+        return self.snapshot.runner(self.runner.options, Use.FOREST).chart(
+            self.given, self.snapshot, Running()
+        )
+
+    @cached_property
     def forest(self) -> Forest:
+        if self.runner.method.counts:
+            return self._whole.forest
         semiring, params = self.runner.semiring, self.runner.engine.loaded.params
         meaning = Meaning(
             not semiring.selective, semiring.reading is Reading.COSTS, self.exact, params
@@ -57,8 +74,10 @@ class Chart:
 
     def query(self, pattern: str, marginals: bool = True) -> list[Answer]:
         """Every item that matches, whether or not the goal needs it."""
+        if self.runner.method.counts:
+            return self._whole.query(pattern, marginals)
         patterns = read_patterns(pattern, self.interface.arities, self.runner.engine.loaded.params)
-        answers = self.runner.answers(self.workspace, self.given, patterns)
+        answers = self.runner.answers(self.workspace, self.given, self.snapshot, patterns)
         used = (
             {answer.item: answer for answer in self.forest.answers(patterns)} if marginals else {}
         )
@@ -81,11 +100,11 @@ class Chart:
                 f"`{relation}` has an array and facts in the spec too, so its counts have "
                 "no one shape"
             )
-        places, amounts = self.fact_uses(number, own)
-        counts = np.bincount(places, amounts, listed if dense is None else dense.size).astype(
-            np.float64
-        )
-        counts[(counts > 1) & (counts < 1 + 1e-9)] = 1
+        size = listed if dense is None else dense.size
+        counts = self._kernel_counts(number, own, size)
+        if counts is None:
+            counts = np.bincount(*self._forest_uses(number, own), size).astype(np.float64)
+            counts[(counts > 1) & (counts < 1 + 1e-9)] = 1
         return counts if dense is None else counts.reshape(dense.shape)
 
     def gradient(self, relation: str, log: bool = True) -> Floats:
@@ -117,8 +136,33 @@ class Chart:
             for name, total in self.forest.expectations(meaning.sums).items()
         }
 
-    def fact_uses(self, source: int, given_by_input: bool = False) -> tuple[Integers, Floats]:
-        """The places of a source's facts that are used, and how often. A place may repeat."""
+    def fact_uses(self, source: int) -> tuple[Integers, Floats]:
+        """The places of the model's facts of a source that are used, and how often. A place may
+        repeat."""
+        data, dense = self.workspace.data, self.runner.engine.loaded.arrays.get(source)
+        size = dense.array.size if dense else data.core.c.dx_store_fact_count(data.pointer, source)
+        counts = None if self._origin(source)[0] else self._kernel_counts(source, False, size)
+        if counts is None:
+            return self._forest_uses(source, False)
+        places = np.flatnonzero(counts)
+        return places, counts[places]
+
+    def _kernel_counts(self, source: int, given_by_input: bool, size: int) -> Floats | None:
+        table = self.runner.engine.compiled.counted.get(source)
+        if table is None or not self.runner.method.counts:
+            return None
+        counts, space = np.zeros(size), self.workspace
+        with space.lock:
+            done = space.core.c.dx_kernel_counts(
+                space.chart,
+                table,
+                given_by_input,
+                space.core.ffi.from_buffer("double[]", counts),
+                size,
+            )
+        return counts if done else None
+
+    def _forest_uses(self, source: int, given_by_input: bool) -> tuple[Integers, Floats]:
         sources, places = self.fact_edges
         chosen = sources == 2 * source + given_by_input
         return places[chosen], self.forest.posteriors().edge_counts[chosen]
@@ -128,9 +172,8 @@ class Chart:
         """See dx_graph_facts."""
         graph = self.forest.graph
         sources, places = np.empty(graph.edge_count, np.int32), np.empty(graph.edge_count, np.int64)
-        self.workspace.core.c.dx_graph_facts(
-            self.workspace.chart, graph, address(sources), address(places)
-        )
+        space = self.forest.workspace
+        space.core.c.dx_graph_facts(space.chart, graph, address(sources), address(places))
         return sources, places
 
     def _origin(self, source: int) -> tuple[bool, Store, Floats | None]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dedux.plan.loops import Choice, Compute, Match, Probe, Read, Scan, Steps
+from dedux.plan.loops import Choice, Component, Compute, Match, Probe, Read, Scan, Steps
 from dedux.plan.order import Rank
-from dedux.plan.planner import Component, Plan
+from dedux.plan.planner import Plan
 from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
 

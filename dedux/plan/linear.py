@@ -28,6 +28,9 @@ class Linear:
                 total[name] = total.get(name, 0) + scale * coefficient
         return Linear(tuple(sorted(term for term in total.items() if term[1])), constant)
 
+    def coefficient(self, name: str) -> int:
+        return next((coefficient for own, coefficient in self.terms if own == name), 0)
+
     def minus(self, other: "Linear", times: int = 1) -> "Linear":
         return Linear.combine(((1, self), (-times, other)))
 

@@ -1,11 +1,14 @@
-"""The steps of a join. Each runs the steps after it, for every way in which it succeeds.
+"""Components, and the steps of their joins. Each step runs the steps after it, for every way in
+which it succeeds.
 
 Atoms are known by their place in `rule.atoms`.
 """
 
 from dataclasses import dataclass
 
+from dedux.plan.order import Order
 from dedux.syntax import nodes as n
+from dedux.transform.specialize import Table
 
 
 @dataclass(frozen=True)
@@ -68,3 +71,22 @@ class Join:
     rule: int
     trigger: int | None  # the atom that the item from the agenda fills
     steps: Steps
+
+
+@dataclass(frozen=True)
+class Component:
+    tables: list[Table]
+    order: Order
+    seeds: list[Join]  # the rules with no atom of this component
+    level: list[Join]  # fired while a bucket is open
+    rising: list[Join]  # fired once it is finished
+    best_first: bool = False  # tried before the buckets
+    only_lowers: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [table.name for table in self.tables]
+
+    @property
+    def joins(self) -> list[Join]:
+        return [*self.seeds, *self.level, *self.rising]

@@ -61,7 +61,7 @@ def _candidates(table: Table) -> Iterator[Coefficients]:
 
 
 def find_order(
-    tables: list[Table], rules: dict[int, RuleArithmetic], invariants: Invariants
+    tables: list[Table], rules: dict[int, RuleArithmetic], invariants: Invariants, search: bool
 ) -> Order:
     names = [table.name for table in tables]
     steps = []
@@ -85,7 +85,7 @@ def find_order(
     best = _arrange(flat, rises(flat))
     assert best is not None
     # Where only existence matters, any order is as good as another.
-    if not steps or not any(table.has_values for table in tables):
+    if not search or not steps or not any(table.has_values for table in tables):
         return best
 
     def keeps_own_order(name: str, form: Coefficients) -> bool:

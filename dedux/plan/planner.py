@@ -3,35 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from dedux.check.program import GOAL
+from dedux.check.program import GOAL, Program
 from dedux.check.strata import dependencies
 from dedux.check.typing_rules import RuleTypes
 from dedux.graphs import components
+from dedux.kernel.affine import Unsuitable
+from dedux.kernel.model import Kernel
+from dedux.kernel.select import plan_kernel
 from dedux.plan.best_first import joined_with_goal, only_lowers
 from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants
 from dedux.plan.joins import JoinPlanner
-from dedux.plan.loops import Choice, Compute, Join, Scan, Steps
-from dedux.plan.order import Order, find_order
-from dedux.transform.specialize import Specialized, Table
-
-
-@dataclass(frozen=True)
-class Component:
-    tables: list[Table]
-    order: Order
-    seeds: list[Join]  # the rules with no atom of this component
-    level: list[Join]  # fired while a bucket is open
-    rising: list[Join]  # fired once it is finished
-    best_first: bool = False  # tried before the buckets
-    only_lowers: bool = False
-
-    @property
-    def names(self) -> list[str]:
-        return [table.name for table in self.tables]
-
-    @property
-    def joins(self) -> list[Join]:
-        return [*self.seeds, *self.level, *self.rising]
+from dedux.plan.loops import Choice, Component, Compute, Join, Scan, Steps
+from dedux.plan.order import find_order
+from dedux.transform.facts import separate_facts
+from dedux.transform.fold import fold
+from dedux.transform.specialize import Specialized, specialize
+from dedux.variants import Purpose, Variant
 
 
 @dataclass(frozen=True)
@@ -40,6 +27,8 @@ class Plan:
     types: list[RuleTypes]  # by rule
     components: list[Component]
     indexes: dict[str, list[tuple[int, ...]]]  # by table: each index's key columns
+    variant: Variant
+    kernel: Kernel | str  # or why there is none
 
     def is_prunable(self, table: str) -> bool:
         """What rests on a pruned item of its own component is pruned with it."""
@@ -47,17 +36,36 @@ class Plan:
         return any(table in c.names and beams.intersection(c.names) for c in self.components)
 
 
-def make_plan(spec: Specialized) -> Plan:
+def make_plan(program: Program, variant: Variant) -> Plan:
+    spec = specialize(program, variant.semiring, sorted(variant.queried))
+    if variant.purpose is Purpose.CHART:
+        return _plan(spec, variant, f"the run needs {variant.purpose.value}")
+    if variant.purpose is not Purpose.BEST and "fold" not in variant.without:
+        spec = fold(spec)
+    try:
+        return _plan(
+            separate_facts(spec),
+            variant,
+            "it is switched off" if "kernel" in variant.without else None,
+        )
+    except Unsuitable as reason:
+        return _plan(spec, variant, str(reason))
+
+
+def _plan(spec: Specialized, variant: Variant, no_kernel: str | None) -> Plan:
     columns = {name: table.types for name, table in spec.tables.items()}
     types = [RuleTypes(rule, columns, spec.program) for rule in spec.rules]
     graph = {name: list[str]() for name in spec.tables} | dependencies(spec.rules, spec.estimates)
     invariants: Invariants = {}
     groups = components(graph)
-    planned = [_plan_component(spec, types, names, invariants) for names in groups]
+    planned = [_plan_component(spec, types, names, invariants, variant) for names in groups]
+    kernel = no_kernel or plan_kernel(
+        spec, types, planned, invariants, variant.purpose is Purpose.BEST
+    )
     searched = joined_with_goal(spec, graph, lambda names: planned[groups.index(names)].best_first)
-    if searched:
+    if searched and no_kernel and "best_first" not in variant.without:
         graph |= {name: [*graph[name], GOAL] for name in searched}
-        whole = _plan_component(spec, types, searched, invariants)
+        whole = _plan_component(spec, types, searched, invariants, variant)
         whole = replace(whole, best_first=True, only_lowers=only_lowers(spec, searched))
         planned = [
             whole if GOAL in names else planned[groups.index(names)] for names in components(graph)
@@ -70,17 +78,27 @@ def make_plan(spec: Specialized) -> Plan:
                 # A finished table lists its items already.
                 if (scan.key or name in component.names) and scan.key not in indexes[name]:
                     indexes[name].append(scan.key)
-    return Plan(spec, types, planned, indexes)
+    return Plan(spec, types, planned, indexes, variant, kernel)
 
 
 def _plan_component(
-    spec: Specialized, types: list[RuleTypes], names: list[str], invariants: Invariants
+    spec: Specialized,
+    types: list[RuleTypes],
+    names: list[str],
+    invariants: Invariants,
+    variant: Variant,
 ) -> Component:
     tables = [spec.tables[name] for name in names]
     rules = {i: rule for i, rule in enumerate(spec.rules) if rule.head.relation in names}
     arithmetic = {i: RuleArithmetic(rule, types[i]) for i, rule in rules.items()}
     infer_invariants(tables, list(arithmetic.values()), invariants)
-    component = Component(tables, find_order(tables, arithmetic, invariants), [], [], [])
+    component = Component(
+        tables,
+        find_order(tables, arithmetic, invariants, "order" not in variant.without),
+        [],
+        [],
+        [],
+    )
     for number, rule in rules.items():
         planner = JoinPlanner(rule, types[number], spec.tables)
         triggers = [i for i, atom in enumerate(rule.atoms) if atom.relation in names]
@@ -91,8 +109,10 @@ def _plan_component(
                 component.level if (number, trigger) in component.order.level else component.rising
             )
             joins.append(Join(number, trigger, planner.plan(trigger)))
-    selective = all(table.semiring.selective for table in tables) and any(
-        t.has_values for t in tables
+    selective = (
+        "best_first" not in variant.without
+        and all(table.semiring.selective for table in tables)
+        and any(t.has_values for t in tables)
     )
     return replace(
         component,

@@ -5,6 +5,8 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from dedux.errors import BuildError
@@ -35,14 +37,35 @@ def settings() -> tuple[str, ...]:
     return (*chosen, *FLAGS, sys.platform, os.uname().machine)
 
 
+@cache
+def vector_settings() -> tuple[str, ...]:
+    """The options that let a kernel use this processor's vectors. They are part of a library's
+    name."""
+    fused = ("-ffp-contract=fast",)
+    with suppress(OSError), open("/proc/cpuinfo", encoding="ascii", errors="replace") as lines:
+        for line in lines:
+            if line.startswith("flags"):
+                wanted = ("avx", "avx2", "fma", "bmi2", "avx512f", "avx512dq", "avx512vl")
+                return (*fused, *(f"-m{name}" for name in wanted if name in line.split()))
+    return fused
+
+
 def compile_object(source: Path, target: Path, log: Path) -> None:
     _run(["-c", str(source), "-o", str(target)], log)
 
 
 def link_library(
-    inputs: list[Path], target: Path, log: Path, user_files: Sequence[str] = ()
+    inputs: list[Path],
+    target: Path,
+    log: Path,
+    user_files: Sequence[str] = (),
+    flags: Sequence[str] = (),
 ) -> None:
-    _run(["-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm"], log, user_files)
+    _run(
+        [*flags, "-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm"],
+        log,
+        user_files,
+    )
 
 
 def _run(arguments: list[str], log: Path, user_files: Sequence[str] = ()) -> None:

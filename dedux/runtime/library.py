@@ -96,15 +96,16 @@ def core() -> Core:
 
 def load_program(compiled: Compiled) -> Pointer:
     c_source = compiled.c_source
+    flags = cc.vector_settings() if compiled.has_kernel else ()
 
     def build(target: Path, log: Path) -> None:
         source = target.with_suffix(".c")
         source.write_text(c_source, encoding="utf-8", errors="surrogateescape")
-        cc.link_library([source], target, log, compiled.user_files)
+        cc.link_library([source], target, log, compiled.user_files, flags)
 
     core()
     if c_source not in _programs:
-        library = _open(f"spec-{disk.digest(_core_key(), c_source)}", build, os.RTLD_NOW)
+        library = _open(f"spec-{disk.digest(_core_key(), c_source, flags)}", build, os.RTLD_NOW)
         _programs.setdefault(c_source, (library, library.dx_program()))
     return _programs[c_source][1]
 

@@ -1,7 +1,6 @@
 """Runs inputs under one set of options."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,19 +8,17 @@ from dedux.errors import InputError
 from dedux.formats.inputs import Encoded
 from dedux.options import RunOptions
 from dedux.patterns import Pattern
-from dedux.results import Answer, Result
+from dedux.results import Answer, Result, RuleProfile
 from dedux.runtime.derivations import read_derivations
 from dedux.runtime.engine import Engine, Running
 from dedux.runtime.library import Pointer
-from dedux.runtime.tasks import Method
+from dedux.runtime.tasks import Method, Use
 from dedux.runtime.workspace import Workspace
 from dedux.semirings import SEMIRINGS, SYMBOLIC
 
 if TYPE_CHECKING:
     from dedux.forest.chart import Chart
-
-# Given a semiring and the relations to be queried, a runner that can report their values.
-Querier = Callable[[RunOptions], "Runner"]
+    from dedux.runtime.snapshot import Snapshot
 
 
 class Runner:
@@ -31,10 +28,9 @@ class Runner:
         options: RunOptions,
         method: Method,
         patterns: list[Pattern],
-        querier: Querier,
     ) -> None:
         self.engine, self.options, self.method = engine, options, method
-        self.patterns, self.querier = patterns, querier
+        self.patterns = patterns
         self.semiring = options.chosen_semiring
         self.request = self._request(exhaustive=bool(patterns))
 
@@ -47,31 +43,51 @@ class Runner:
             "sum": method.sum,
             "exhaustive": exhaustive,
             "forest": method.forest or forest,
+            "counts": method.counts,
+            "profile": options.show_profile,
             "constrained": options.constrained,
         }
         return self.engine.core.ffi.new("DxRequest *", fields)
 
-    def run(self, given: Encoded, running: Running, number: int) -> Result:
+    def run(self, given: Encoded, snapshot: "Snapshot", running: Running, number: int) -> Result:
         """`number` is the input's place, which makes its samples differ from its neighbours'."""
         if self.method.forest:
             from dedux.forest.extras import add_extras
 
-            return add_extras(self.chart(given, running), self.options, number)
-        if self.patterns:
+            return add_extras(self.chart(given, snapshot, running), self.options, number)
+        if self.patterns or self.options.show_profile:
             workspace, report = self.engine.open(given, self.request, running)
-            result = self._result(report)
-            result.answers = self.answers(workspace, given, self.patterns)
+            result = self._with_profile(self._result(report), workspace)
+            if self.patterns:
+                result.answers = self.answers(workspace, given, snapshot, self.patterns)
         else:
             result = self._result(self.engine.run(given, self.request, running))
         if self.options.check_estimates:
             self._check_estimates(result, given, running)
         return result
 
-    def chart(self, given: Encoded, running: Running) -> "Chart":
+    def chart(self, given: Encoded, snapshot: "Snapshot", running: Running) -> "Chart":
         from dedux.forest.chart import Chart
 
         workspace, report = self.engine.open(given, self.request, running)
-        return Chart(self, workspace, given, self._result(report))
+        if not report:  # the kernel declined
+            return snapshot.runner(self.options, Use.FOREST).chart(given, snapshot, running)
+        return Chart(
+            self, snapshot, workspace, given, self._with_profile(self._result(report), workspace)
+        )
+
+    def _with_profile(self, result: Result, workspace: Workspace) -> Result:
+        if self.options.show_profile:
+            found, totals = (
+                workspace.core.c.dx_chart_profile(workspace.chart),
+                dict[str, RuleProfile](),
+            )
+            for number, rule in enumerate(workspace.rules):
+                name, x = f"{rule.location} {rule.label or rule.text}", found[number]
+                entry = RuleProfile(name, x.seconds, x.firings, x.items, x.in_kernel)
+                totals[name] = totals[name] + entry if name in totals else entry
+            result.profile = list(totals.values())
+        return result
 
     def _result(self, report: list[Any]) -> Result:
         value, exact, items, derivations = report
@@ -92,7 +108,7 @@ class Runner:
         return Result(0, value, list(derivations), bool(exact), items)
 
     def answers(
-        self, workspace: Workspace, given: Encoded, patterns: list[Pattern]
+        self, workspace: Workspace, given: Encoded, snapshot: "Snapshot", patterns: list[Pattern]
     ) -> list[Answer]:
         """The matching items with their values, which no language model or constraint affects."""
         present = {relation.name for relation in workspace.relations if relation.answers_queries}
@@ -109,10 +125,10 @@ class Runner:
                 max_items=self.options.max_items,
                 max_memory=self.options.max_memory,
             )
-            other = self.querier(plain)
+            other = snapshot.runner(plain, Use.QUERY)
             given = replace(given, wire=given.wire[: given.facts_size])
             return other.answers(
-                other.engine.open(given, other.request, Running())[0], given, patterns
+                other.engine.open(given, other.request, Running())[0], given, snapshot, patterns
             )
         found = {item: value for pattern in patterns for item, value in workspace.match(pattern)}
         if None in found.values():

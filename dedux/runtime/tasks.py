@@ -1,11 +1,19 @@
 """Works out how to deduce what a set of options asks for."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from dedux.errors import OptionError, SpecError
 from dedux.interface import Interface
 from dedux.options import RunOptions
 from dedux.semirings import SEMIRINGS, SYMBOLIC, UNIFORM, Reading, Semiring
+
+
+class Use(Enum):
+    RESULT = auto()
+    COUNTS = auto()  # a chart that builds no forest until it must
+    FOREST = auto()
+    QUERY = auto()  # items' values, with no language model
 
 
 @dataclass(frozen=True)
@@ -14,6 +22,7 @@ class Method:
     sum: bytes  # see DxRequest
     k_best: int
     forest: bool
+    counts: bool = False
 
 
 def choose_method(interface: Interface, options: RunOptions, has_lm: bool, forest: bool) -> Method:

@@ -1,0 +1,1 @@
+"""Plans loop nests over arrays for the dense, ordered part of a spec. See `native/kernel.h`."""

@@ -1,0 +1,273 @@
+/* Runs a kernel for one input, forwards and then perhaps backwards. */
+#include "kernel.h"
+#include "agenda.h"
+#include "semiring_inside.h"
+#include <fenv.h>
+#include <stdlib.h>
+
+enum { MAX_ATTEMPTS = 5, CELLS_PER_ITEM = 4000, LEAST_TRIAL = 100 };
+
+static bool is_per_input(const DxSheets *sheets, int relation) {
+    return sheets->chart->program->relations[relation].per_input;
+}
+
+static DxDomain *new_domains(DxArena *arena, int count) {
+    DxDomain *domains = DX_NEW(arena, DxDomain, count);
+    for (int i = 0; i < count; i++) dx_map_init(arena, &domains[i].ids);
+    return domains;
+}
+
+static bool read_bases(DxSheets *sheets, DxArena *arena, bool per_input) {
+    const DxKernel *kernel = sheets->kernel;
+    for (const DxKernelTable *table = kernel->tables; table < kernel->tables + kernel->table_count;
+         table++)
+        if (table->is_base && is_per_input(sheets, table->relation) == per_input &&
+            !dx_read_base(sheets, arena, table))
+            return false;
+    return true;
+}
+
+static bool build_lists(DxSheets *sheets, DxArena *arena, bool per_input) {
+    for (int i = 0; i < sheets->kernel->listing_count; i++)
+        if (is_per_input(sheets, sheets->kernel->listings[i].relation) == per_input &&
+            !dx_build_list(sheets, arena, i))
+            return false;
+    return true;
+}
+
+static bool prepare_model(DxSheets *sheets) {
+    DxArena *arena = &sheets->lasting;
+    DX_GUARD(arena, false);
+    const DxKernel *kernel = sheets->kernel;
+    int relations = sheets->chart->program->relation_count;
+    sheets->zero = kernel->kind == DX_MAXIMA ? -INFINITY : 0;
+    sheets->buffers = DX_NEW(arena, DxBuffer, DX_FIRST_SHEET_BUFFER + kernel->layout_count);
+    sheets->bases = DX_NEW(arena, DxBase, relations);
+    sheets->boxes = dx_zeroed(arena, (size_t)relations * sizeof *sheets->boxes);
+    sheets->sheets = DX_NEW(arena, DxSheet, kernel->layout_count);
+    sheets->lists = DX_NEW(arena, DxList, kernel->listing_count);
+    sheets->model_domains = new_domains(arena, kernel->domain_count);
+    sheets->symbols = DX_NEW(arena, int64_t, kernel->symbol_count);
+    if (!read_bases(sheets, arena, false)) return false;
+    for (int i = 0; i < kernel->symbol_count; i++)
+        sheets->symbols[i] =
+            dx_symbol_id(sheets, arena, kernel->symbols[i].domain,
+                         sheets->chart->setup.constants[kernel->symbols[i].constant]);
+    feclearexcept(FE_ALL_EXCEPT);
+    return build_lists(sheets, arena, false) && !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW);
+}
+
+void dx_free_sheets(DxSheets *sheets) {
+    for (int i = 0;
+         sheets && sheets->buffers && i < DX_FIRST_SHEET_BUFFER + sheets->kernel->layout_count; i++)
+        free(sheets->buffers[i].memory);
+    if (sheets) dx_arena_free(&sheets->lasting);
+    free(sheets);
+}
+
+static bool stayed_in_range(const DxSheets *sheets) {
+    int inexact = sheets->kernel->kind == DX_WHOLE_SUMS ? FE_INEXACT : 0;
+    return !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW | FE_INVALID | inexact);
+}
+
+bool dx_next_bucket(DxSheets *sheets, int64_t rank) {
+    dx_check_cancelled(&sheets->chart->store.arena);
+    if (sheets->used - sheets->bucket_start < 256)
+        return true; /* asking costs more than that did */
+    if (!stayed_in_range(sheets)) return false;
+    sheets->good = (DxInterval){sheets->bucket_start, sheets->used};
+    sheets->good_rank = rank - 1;
+    sheets->bucket_start = sheets->used;
+    return true;
+}
+
+/* Tilts the scale so that the last rows that were in range would have been about one. */
+static bool improve_slope(DxSheets *sheets) {
+    double least = INFINITY, most = 0;
+    for (int64_t i = sheets->good.low; i < sheets->good.high; i++) {
+        double value = sheets->pool[i];
+        if (isnormal(value)) least = fmin(least, value), most = fmax(most, value);
+    }
+    if (sheets->kernel->kind != DX_SUMS || most == 0 || !sheets->good_rank) return false;
+    double drift = (log2(least) + log2(most)) / 2;
+    sheets->slope += drift / (double)sheets->good_rank;
+    return fabs(drift) > 20;
+}
+
+/* The goal's sheet is the first. */
+static double *goal_in(const DxSheets *sheets, double *pool) {
+    return pool + sheets->sheets[0].offsets[0];
+}
+
+static bool sweep(DxSheets *sheets) {
+    sheets->slope = 0;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        dx_clear_derived_sheets(sheets);
+        sheets->bucket_start = sheets->used;
+        sheets->good = (DxInterval){0, 0};
+        feclearexcept(FE_ALL_EXCEPT);
+        bool finished = sheets->kernel->forward(sheets);
+        if (stayed_in_range(sheets)) return finished;
+        if (!improve_slope(sheets)) return false;
+    }
+    return false;
+}
+
+static void derive_rest(void *chart) { dx_derive_part(chart, DX_AFTER_BASE); }
+
+/* Boxes say nothing of how full they are, so the agenda first gets a try that is too short to
+ * matter. */
+static bool agenda_finishes_soon(DxChart *chart, double cells) {
+    int64_t limit = chart->setup.limits.max_items, count = chart->item_count;
+    if (cells / CELLS_PER_ITEM < LEAST_TRIAL) return false;
+    chart->setup.limits.max_items =
+        (int64_t)fmin((double)limit, (double)count + cells / CELLS_PER_ITEM);
+    bool finished = dx_attempt(&chart->store.arena, derive_rest, chart);
+    chart->setup.limits.max_items = limit;
+    if (!finished) chart->item_count = count;
+    chart->divergent = NULL;
+    return finished;
+}
+
+static void run(void *context) {
+    DxSheets *sheets = context;
+    DxArena *arena = &sheets->chart->store.arena;
+    sheets->input_domains = new_domains(arena, sheets->kernel->domain_count);
+    if (!read_bases(sheets, arena, true) || !dx_find_boxes(sheets)) return;
+    DxSheet *planned = DX_NEW(arena, DxSheet, sheets->kernel->layout_count);
+    double cells = dx_measure_sheets(sheets, planned);
+    if (cells < 0) return;
+    if (agenda_finishes_soon(sheets->chart, cells)) {
+        sheets->outcome = DX_LEFT_TO_AGENDA;
+    } else if (build_lists(sheets, arena, true)) {
+        dx_lay_out_sheets(sheets, planned, cells);
+        if (sweep(sheets))
+            sheets->outcome =
+                *goal_in(sheets, sheets->pool) == sheets->zero ? DX_NO_GOAL : DX_SOLVED;
+    }
+}
+
+DxKernelOutcome dx_run_kernel(DxChart *chart, DxValue *goal) {
+    DxSheets *sheets = chart->sheets;
+    if (!sheets) {
+        if (!(sheets = chart->sheets = calloc(1, sizeof *sheets))) return DX_DECLINED;
+        sheets->chart = chart;
+        sheets->kernel = chart->program->kernel;
+        sheets->usable = prepare_model(sheets);
+    }
+    sheets->outcome = DX_DECLINED;
+    sheets->has_adjoints = false;
+    if (sheets->usable) dx_attempt(&chart->store.arena, run, sheets);
+    if (sheets->outcome != DX_SOLVED) return sheets->outcome;
+    double value = *goal_in(sheets, sheets->pool);
+    if (sheets->kernel->kind == DX_MAXIMA)
+        *goal = (DxValue){.score = value};
+    else if (sheets->kernel->kind == DX_SUMS)
+        *goal = dx_inside_factor(value, M_LN2 * sheets->slope * (double)sheets->top_rank);
+    else if (value < 0x1p63)
+        *goal = (DxValue){.count = {(uint64_t)value, NULL}};
+    else
+        sheets->outcome = DX_DECLINED;
+    return sheets->outcome;
+}
+
+/* ---- The best derivation */
+
+void dx_want(DxSheets *sheets, int relation, const int64_t *coordinates) {
+    DxChart *chart = sheets->chart;
+    DxArena *arena = &chart->store.arena;
+    const DxKernelTable *table = dx_kernel_table(sheets->kernel, relation);
+    DxWanted *wanted = &chart->wanted[relation];
+    int arity = chart->program->relations[relation].arity;
+    if (!wanted->by_args.slots) return;
+    /* The relation, the item's coordinates, and its arguments. */
+    DxWord *record = DX_NEW(arena, DxWord, 1 + 2 * arity), *args = record + 1 + arity;
+    record[0] = relation;
+    for (int c = 0; c < arity; c++) {
+        record[1 + c] = coordinates[c];
+        args[c] = table->domains[c] < 0 ? coordinates[c]
+                                        : dx_symbol_of(sheets, table->domains[c], coordinates[c]);
+    }
+    DxSlot *slot = dx_map_find(&wanted->by_args, args, arity, 0);
+    if (slot->record) return;
+    dx_map_claim(arena, &wanted->by_args, slot, dx_hash(args, arity), args);
+    DX_PUSH(arena, wanted->args, args);
+    if (!table->is_base) DX_PUSH(arena, sheets->to_trace, record);
+}
+
+bool dx_want_best_derivation(DxChart *chart) {
+    DxSheets *sheets = chart->sheets;
+    const DxKernel *kernel = sheets->kernel;
+    if (!kernel->trace) return false;
+    chart->wanted = DX_NEW(&chart->store.arena, DxWanted, chart->program->relation_count);
+    for (const DxKernelTable *table = kernel->tables; table < kernel->tables + kernel->table_count;
+         table++)
+        if (!table->is_base || dx_is_deferred(chart, table->relation))
+            dx_map_init(&chart->store.arena, &chart->wanted[table->relation].by_args);
+    chart->unwanted = DX_NEW(&chart->store.arena, DxItem, 1);
+    chart->unwanted->value.score = INFINITY; /* nothing improves on it, so no edge is kept */
+    memset(&sheets->to_trace, 0, sizeof sheets->to_trace);
+    dx_want(sheets, chart->program->goal, NULL);
+    while (sheets->to_trace.count) {
+        const DxWord *record = DX_POP(sheets->to_trace);
+        if (!kernel->trace(sheets, (int)record[0], record + 1)) return chart->wanted = NULL, false;
+    }
+    return true;
+}
+
+/* ---- Expected counts */
+
+static bool sweep_back(DxSheets *sheets) {
+    size_t size = 8 * (size_t)(sheets->used + 2 * DX_BLOCK_MARGIN);
+    sheets->adjoints = memset(dx_kernel_buffer(sheets, DX_ADJOINT_BUFFER, size), 0, size);
+    for (int i = 0; i < sheets->kernel->listing_count; i++)
+        sheets->lists[i].adjoints =
+            DX_NEW(&sheets->chart->store.arena, double, sheets->lists[i].count);
+    feclearexcept(FE_ALL_EXCEPT);
+    *goal_in(sheets, sheets->adjoints) = 1 / *goal_in(sheets, sheets->pool);
+    return sheets->kernel->backward(sheets) && stayed_in_range(sheets);
+}
+
+static void count_entries(DxSheets *sheets, int relation, double *counts) {
+    const DxKernel *kernel = sheets->kernel;
+    for (int i = 0; i < kernel->layout_count; i++)
+        if (kernel->layouts[i].relation == relation) dx_count_cells(sheets, i, counts);
+    for (int i = 0; i < kernel->listing_count; i++) {
+        const DxList *list = &sheets->lists[i];
+        for (int32_t e = 0;
+             kernel->listings[i].relation == relation && list->origins && e < list->count; e++)
+            counts[list->origins[e]] += list->adjoints[e] * list->values[e];
+    }
+}
+
+static bool count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts,
+                        int64_t size) {
+    if (!sheets->has_adjoints && !(sheets->has_adjoints = sweep_back(sheets))) return false;
+    if (sheets->bases[relation].shape) {
+        count_entries(sheets, relation, counts);
+    } else {
+        DxItems items = sheets->chart->tables[relation].items;
+        double *item_counts = DX_NEW(&sheets->chart->store.arena, double, items.count);
+        count_entries(sheets, relation, item_counts);
+        for (size_t i = 0; i < items.count; i++) {
+            for (const DxEdge *edge = item_counts[i] ? items.at[i]->edges : NULL; edge;
+                 edge = edge->next) {
+                bool alone = !items.at[i]->edges->next;
+                if (dx_edge_fact(edge)->per_input == given_by_input)
+                    counts[dx_edge_fact(edge)->index] +=
+                        item_counts[i] *
+                        (alone ? 1 : dx_inside_ratio(edge->factor, items.at[i]->value));
+            }
+        }
+    }
+    for (int64_t i = 0; i < size; i++)
+        counts[i] = counts[i] > 1 && counts[i] < 1 + 1e-9 ? 1 : counts[i];
+    return true;
+}
+
+bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, double *counts,
+                      int64_t size) {
+    DX_GUARD(&chart->store.arena, false);
+    return chart->sheets->outcome == DX_NO_GOAL ||
+           count_facts(chart->sheets, relation, given_by_input, counts, size);
+}

@@ -1,0 +1,203 @@
+/* Sheets: where each row of each table lies in one pool of doubles. */
+#include "kernel.h"
+#include <stdlib.h>
+
+static const double MAX_ROWS = 1 << 26, MAX_POOL = INT32_MAX, MAX_CELLS_PER_ENTRY = 200,
+                    SMALL_SHEET = 1 << 18;
+
+static int arity_of(const DxSheets *sheets, const DxLayout *layout) {
+    return sheets->chart->program->relations[layout->relation].arity;
+}
+
+static bool lasts(const DxSheets *sheets, const DxLayout *layout) {
+    return layout->is_base && !sheets->chart->program->relations[layout->relation].per_input;
+}
+
+static DxInterval times(int sign, DxInterval x) {
+    return sign < 0 ? (DxInterval){-x.high, -x.low} : (DxInterval){sign * x.low, sign * x.high};
+}
+static int64_t length(DxInterval x) { return DX_MAX(x.high - x.low + 1, 0); }
+
+/* A cell's lane is its lane column, signed by the direction. Its row coordinates are its other
+ * columns, moved back along the direction to lane 0. */
+static double measure(const DxSheets *sheets, const DxLayout *layout, DxSheet *sheet) {
+    const DxInterval *box = sheets->boxes[layout->relation];
+    DxInterval lanes = layout->lane < 0 ? (DxInterval){0, 0}
+                                        : times(layout->direction[layout->lane], box[layout->lane]);
+    memset(sheet, 0, sizeof *sheet);
+    sheet->first_lane = lanes.low;
+    sheet->longest_row = length(lanes);
+    double rows = 1;
+    for (int c = arity_of(sheets, layout); c--;) {
+        sheet->extents[c] = box[c];
+        if (c == layout->lane) continue;
+        DxInterval moved = times(layout->direction[c], lanes);
+        int64_t low = DX_MAX(box[c].low - moved.high, layout->floors[c]);
+        sheet->strides[c] = (int64_t)rows;
+        sheet->origin -= low * sheet->strides[c];
+        sheet->first_stride = sheet->strides[c];
+        sheet->lows[c] = low;
+        if ((rows *= (double)length((DxInterval){low, box[c].high - moved.low})) > MAX_ROWS)
+            return -1;
+    }
+    sheet->row_count = (int64_t)rows;
+    return rows * (double)(sheet->longest_row + sheets->kernel->vector_lanes);
+}
+
+double dx_measure_sheets(DxSheets *sheets, DxSheet *planned) {
+    double total = 0;
+    for (int i = 0; i < sheets->kernel->layout_count; i++) {
+        const DxLayout *layout = &sheets->kernel->layouts[i];
+        double cells = measure(sheets, layout, &planned[i]);
+        bool too_sparse =
+            layout->is_base && cells > SMALL_SHEET &&
+            cells > MAX_CELLS_PER_ENTRY * (double)sheets->bases[layout->relation].count;
+        if (cells < 0 || too_sparse) return -1;
+        total += cells;
+    }
+    return total;
+}
+
+static void fill(double *cells, int64_t count, double value) {
+    if (value == 0) memset(cells, 0, (size_t)count * sizeof *cells);
+    for (int64_t i = 0; value != 0 && i < count; i += 4)
+        cells[i] = cells[i + 1] = cells[i + 2] = cells[i + 3] = value;
+}
+
+int32_t dx_new_row(DxSheets *sheets, int number, int64_t row) {
+    const DxLayout *layout = &sheets->kernel->layouts[number];
+    DxSheet *sheet = &sheets->sheets[number];
+    DxInterval lanes = {sheet->first_lane, sheet->first_lane + sheet->longest_row - 1};
+    uint32_t rest = (uint32_t)row;
+    for (int c = 0; c < arity_of(sheets, layout); c++) {
+        if (c == layout->lane) continue;
+        int64_t coordinate = sheet->lows[c] + rest / (uint32_t)sheet->strides[c];
+        rest %= (uint32_t)sheet->strides[c];
+        if (!layout->direction[c]) continue;
+        DxInterval allowed =
+            times(layout->direction[c], (DxInterval){sheet->extents[c].low - coordinate,
+                                                     sheet->extents[c].high - coordinate});
+        lanes = (DxInterval){DX_MAX(lanes.low, allowed.low), DX_MIN(lanes.high, allowed.high)};
+    }
+    int64_t start = sheets->used, width = sheets->kernel->vector_lanes;
+    sheets->used += (length(lanes) + width - 1) & -width;
+    if (sheets->used + 2 * DX_BLOCK_MARGIN > sheets->capacity)
+        dx_fail(&sheets->chart->store.arena, "the sheets are full");
+    /* A block of vectors may read past the last row, so a margin after it is kept clean. */
+    fill(sheets->pool + start + DX_BLOCK_MARGIN, sheets->used - start, sheets->zero);
+    if (sheet->used) sheet->used[(uint32_t)row / (uint32_t)sheet->first_stride] = 1;
+    return sheet->offsets[row] = (int32_t)(start - (lanes.low - sheet->first_lane));
+}
+
+static void start_rows_at(DxSheets *sheets, int64_t start) {
+    fill(sheets->pool + (sheets->used = start), DX_BLOCK_MARGIN, sheets->zero);
+}
+
+static void clear_sheet(DxSheet *sheet) {
+    memset(sheet->offsets, 0, (size_t)sheet->row_count * sizeof *sheet->offsets);
+    if (!sheet->masks) return;
+    memset(sheet->masks, 0, (size_t)sheet->row_count * sizeof *sheet->masks);
+    memset(sheet->used, 0, (size_t)(sheet->row_count / DX_MAX(sheet->first_stride, 1) + 1));
+}
+
+void dx_clear_derived_sheets(DxSheets *sheets) {
+    for (int i = 0; i < sheets->kernel->layout_count; i++)
+        if (!sheets->kernel->layouts[i].is_base) clear_sheet(&sheets->sheets[i]);
+    start_rows_at(sheets, sheets->base_used);
+}
+
+/* Copies a base table into its sheet or, given `counts`, reads its counts out. */
+DX_INLINE void visit_cells(DxSheets *sheets, int number, double *counts) {
+    const DxLayout *layout = &sheets->kernel->layouts[number];
+    const DxBase *base = &sheets->bases[layout->relation];
+    const DxSheet *sheet = &sheets->sheets[number];
+    int arity = arity_of(sheets, layout), last = arity - 1, sign = layout->direction[layout->lane];
+    int64_t steps[DX_MAX_AXES] = {0}, at[DX_MAX_AXES] = {0}; /* how each column moves the row */
+    for (int c = 0; c < arity; c++) {
+        steps[c] += sheet->strides[c];
+        steps[layout->lane] -= sign * layout->direction[c] * sheet->strides[c];
+    }
+    int64_t run = base->shape ? base->shape[last] : 1, lane_step = last == layout->lane ? sign : 0;
+    for (int64_t entry = 0; entry < base->count; entry += run) {
+        int64_t row = sheet->origin;
+        for (int c = 0; c < arity; c++) {
+            if (!base->shape) at[c] = base->coordinates[entry * arity + c];
+            row += at[c] * steps[c];
+        }
+        int64_t lane = sign * at[layout->lane] - sheet->first_lane;
+        for (int64_t i = entry; i < entry + run; i++, row += steps[last], lane += lane_step) {
+            int64_t offset = sheet->offsets[row];
+            if (counts)
+                counts[i] += sheets->adjoints[offset + lane] * base->values[i];
+            else
+                sheets->pool[(offset ? offset : dx_new_row(sheets, number, row)) + lane] =
+                    base->values[i];
+        }
+        for (int c = last; base->shape && c-- && ++at[c] == base->shape[c];) at[c] = 0;
+    }
+}
+
+void dx_count_cells(DxSheets *sheets, int layout, double *counts) {
+    visit_cells(sheets, layout, counts);
+}
+
+static void *reserve(DxSheets *sheets, void **memory, size_t *size, size_t needed) {
+    if (needed <= *size) return *memory;
+    free(*memory);
+    *size = 0;
+    if (posix_memalign(memory, 64, needed + needed / 2))
+        *memory = NULL, dx_fail(&sheets->chart->store.arena, "out of memory");
+    *size = needed + needed / 2;
+    return *memory;
+}
+
+static void place_sheet(DxSheets *sheets, int number, const DxSheet *planned) {
+    const DxLayout *layout = &sheets->kernel->layouts[number];
+    DxSheet *sheet = &sheets->sheets[number];
+    DxBuffer *buffer = &sheets->buffers[DX_FIRST_SHEET_BUFFER + number];
+    size_t rows = (size_t)planned->row_count + 1;
+    *sheet = *planned;
+    char *memory =
+        reserve(sheets, &buffer->memory, &buffer->size, rows * (layout->has_masks ? 13 : 4));
+    sheet->masks = layout->has_masks ? (uint64_t *)memory : NULL;
+    sheet->offsets = (int32_t *)(memory + 8 * rows * layout->has_masks);
+    sheet->used = layout->has_masks ? (uint8_t *)(sheet->offsets + rows) : NULL;
+    if (!layout->is_base) return;
+    clear_sheet(sheet);
+    visit_cells(sheets, number, NULL);
+}
+
+double *dx_kernel_buffer(DxSheets *sheets, int which, size_t size) {
+    return reserve(sheets, &sheets->buffers[which].memory, &sheets->buffers[which].size, size);
+}
+
+/* The model's sheets come first in the pool, and stay if their boxes are as they were. */
+void dx_lay_out_sheets(DxSheets *sheets, const DxSheet *planned, double cells) {
+    const DxKernel *kernel = sheets->kernel;
+    int64_t longest = 0;
+    bool same = sheets->lasting_used > 0;
+    for (int i = 0; i < kernel->layout_count; i++) {
+        longest = DX_MAX(longest, planned[i].longest_row);
+        if (lasts(sheets, &kernel->layouts[i]))
+            same &= !memcmp(planned[i].extents, sheets->sheets[i].extents, sizeof planned->extents);
+    }
+    int64_t zero_row = (longest + 2 * DX_BLOCK_MARGIN) & -DX_BLOCK_MARGIN,
+            lasting_used = sheets->lasting_used;
+    double allowed = fmin(MAX_POOL, (double)sheets->chart->setup.limits.max_bytes / 24);
+    sheets->lasting_used = 0;
+    sheets->capacity = (int64_t)fmin(cells, allowed) + zero_row + 2 * DX_BLOCK_MARGIN;
+    same &= zero_row == sheets->zero_row &&
+            8 * (size_t)sheets->capacity <= sheets->buffers[DX_POOL_BUFFER].size;
+    sheets->pool = dx_kernel_buffer(sheets, DX_POOL_BUFFER, 8 * (size_t)sheets->capacity);
+    sheets->scratch = dx_kernel_buffer(sheets, DX_SCRATCH_BUFFER, 16 * (size_t)zero_row);
+    sheets->zero_row = zero_row;
+    if (!same) fill(sheets->pool, zero_row, sheets->zero);
+    start_rows_at(sheets, same ? lasting_used : zero_row);
+    for (int i = 0; !same && i < kernel->layout_count; i++)
+        if (lasts(sheets, &kernel->layouts[i])) place_sheet(sheets, i, &planned[i]);
+    lasting_used = sheets->used;
+    for (int i = 0; i < kernel->layout_count; i++)
+        if (!lasts(sheets, &kernel->layouts[i])) place_sheet(sheets, i, &planned[i]);
+    sheets->lasting_used = lasting_used;
+    sheets->base_used = sheets->used;
+}
