@@ -7,23 +7,23 @@
 static DxBucket *bucket_of_rank(DxChart *chart, DxRank rank) {
     DxAgenda *agenda = &chart->agenda;
     DxArena *arena = &chart->store.arena;
-    if (agenda->current && agenda->current->rank == rank) return agenda->current;
-    if (agenda->latest && agenda->latest->rank == rank) return agenda->latest;
+    DxBucket **near = &agenda->near[rank & 63];
+    if (*near && (*near)->rank == rank) return *near;
     DxWord key[2];
     memcpy(key, &rank, sizeof key);
     DxSlot *slot = dx_map_find(&agenda->by_rank, key, 2, offsetof(DxBucket, rank));
-    if (slot->record) return agenda->latest = slot->record;
+    if (slot->record) return *near = slot->record;
     DxBucket *bucket = DX_NEW(arena, DxBucket, 1);
     bucket->rank = rank;
     dx_map_claim(arena, &agenda->by_rank, slot, dx_hash(key, 2), bucket);
     DxBuckets_push(arena, &agenda->waiting, bucket);
-    return agenda->latest = bucket;
+    return *near = bucket;
 }
 
 void dx_schedule(DxChart *chart, DxItem *item) {
     const DxComponent *component = chart->agenda.component;
     if (!chart->agenda.by_score) {
-        DxBucket *bucket = bucket_of_rank(chart, component->rank ? component->rank(item) : 0);
+        DxBucket *bucket = bucket_of_rank(chart, component->rank(item));
         DX_PUSH(&chart->store.arena, bucket->items, item);
     } else if (!chart->program->relations[item->relation].semiring) {
         dx_promise(chart, item, INFINITY);
@@ -45,18 +45,19 @@ static void run_buckets(DxChart *chart) {
     DxArena *arena = &chart->store.arena;
     DxAgenda *agenda = &chart->agenda;
     const DxComponent *component = agenda->component;
-    bool prunes = false;
+    bool prunes = false,
+         has_values = !chart->program->relations[component->relations[0]].bits_will_do;
     for (int i = 0; i < component->relation_count; i++)
         prunes |= dx_has_beam(chart, component->relations[i]);
     while (agenda->waiting.count) {
-        DxItems *items = &(agenda->current = DxBuckets_pop(&agenda->waiting))->items;
+        DxItems *items = &DxBuckets_pop(&agenda->waiting)->items;
         for (size_t i = 0; i < items->count; i++) {
             dx_check_cancelled(arena);
             items->at[i]->order = agenda->published++;
             component->open(chart, items->at[i]);
         }
         arena->fault.rule = -1;
-        (prunes ? dx_finish_and_prune : dx_finish_values)(chart, *items);
+        if (has_values) (prunes ? dx_finish_and_prune : dx_finish_values)(chart, *items);
         for (size_t i = 0; component->close && i < items->count; i++) {
             dx_check_cancelled(arena);
             if (!(items->at[i]->flags & DX_PRUNED)) component->close(chart, items->at[i]);
@@ -73,14 +74,16 @@ static void start(DxChart *chart, const DxComponent *component, bool by_score) {
                          .published = agenda->published,
                          .walk = agenda->walk};
     dx_map_init(arena, &agenda->by_rank);
+    if (!by_score && !component->rank) agenda->only_bucket = bucket_of_rank(chart, 0);
+    chart->vetting_from = chart->wanted || chart->profile ? 0 : chart->setup.limits.max_items;
     for (int i = 0; i < component->relation_count; i++) {
         int relation = component->relations[i];
         const DxRelation *about = &chart->program->relations[relation];
         DxTable *table = &chart->tables[relation];
-        *table = (DxTable){.indexes = DX_NEW(arena, DxMap, about->index_count)};
-        dx_map_init(arena, &table->by_args);
+        *table = (DxTable){.indexes = DX_NEW(arena, DxKeyed, about->index_count)};
+        dx_keyed_init(arena, &table->by_args);
         for (int index = 0; index < about->index_count; index++)
-            dx_map_init(arena, &table->indexes[index]);
+            dx_keyed_init(arena, &table->indexes[index]);
         agenda->uses_estimates |= by_score && chart->setup.controls[relation].estimate >= 0;
     }
     for (int i = 0; i < component->relation_count; i++) {
@@ -122,6 +125,8 @@ static void derive_component(DxChart *chart, const DxComponent *component) {
     }
     chart->store.arena.fault.rule = -1;
     chart->agenda.by_score = false;
+    for (int i = 0; !chart->model && i < component->relation_count; i++)
+        dx_review_table(chart, component->relations[i]);
 }
 
 static void begin(DxChart *chart) {

@@ -2,8 +2,6 @@
 #pragma once
 #include "chart.h"
 
-/* Gives a new item its place on the agenda. */
-void dx_schedule(DxChart *chart, DxItem *item);
 void dx_load_facts(DxChart *chart, int relation, const DxStore *store);
 
 /* The array that holds all of a relation's items, or NULL. */

@@ -2,8 +2,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { CHUNK_SIZE = 1 << 18, MAX_SPARE_CHUNKS = 256 };
+enum { CHUNK_SIZE = 1 << 18, HUGE_PAGE = 1 << 21, BIG_ARENA = 1 << 23, MAX_SPARE_BYTES = 1 << 26 };
 
 struct DxBlock {
     DxBlock *next, **link; /* `link` is the pointer that points here */
@@ -51,24 +52,40 @@ static void charge(DxArena *arena, size_t size) {
     arena->bytes += size;
 }
 
-static DxBlock *new_block(DxArena *arena, size_t size) {
-    DxBlock *block = malloc(sizeof *block + size);
-    if (!block) dx_fail(arena, "out of memory");
-    block->size = size;
-    return block;
+/* Large tables are read at random, so with small pages most reads would also miss the TLB. */
+static void ask_for_huge_pages(DxBlock *block) {
+#ifdef MADV_HUGEPAGE
+    uintptr_t start = (uintptr_t)block & -(uintptr_t)4096;
+    if (block->size >= HUGE_PAGE / 2)
+        madvise((void *)start, (uintptr_t)block->data + block->size - start, MADV_HUGEPAGE);
+#else
+    (void)block;
+#endif
+}
+
+static DxBlock *new_block(DxArena *arena, size_t size, size_t alignment) {
+    void *memory;
+    if (posix_memalign(&memory, alignment, sizeof(DxBlock) + size)) dx_fail(arena, "out of memory");
+    ((DxBlock *)memory)->size = size;
+    ask_for_huge_pages(memory);
+    return memory;
 }
 
 void *dx_alloc_slowly(DxArena *arena, size_t size) {
-    charge(arena, size >= DX_LARGE ? size : CHUNK_SIZE);
     if (size >= DX_LARGE) {
-        link_block(&arena->large_blocks, new_block(arena, size));
+        charge(arena, size);
+        link_block(&arena->large_blocks, new_block(arena, size, 16));
         return arena->large_blocks->data;
     }
+    bool is_big = arena->bytes >= BIG_ARENA;
+    size_t chunk_size = is_big ? 2 * HUGE_PAGE - sizeof(DxBlock) : CHUNK_SIZE;
+    DxBlock **spares = &arena->spare_chunks[is_big];
+    charge(arena, chunk_size);
     DxBlock *chunk =
-        arena->spare_chunks ? unlink_block(arena->spare_chunks) : new_block(arena, CHUNK_SIZE);
+        *spares ? unlink_block(*spares) : new_block(arena, chunk_size, is_big ? HUGE_PAGE : 16);
     link_block(&arena->chunks, chunk);
     arena->next = chunk->data + size;
-    arena->end = chunk->data + CHUNK_SIZE;
+    arena->end = chunk->data + chunk_size;
     return chunk->data;
 }
 
@@ -92,6 +109,7 @@ void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_
     link_block(&arena->large_blocks, moved ? moved : block);
     if (!moved) dx_fail(arena, "out of memory");
     moved->size = size;
+    ask_for_huge_pages(moved);
     *capacity = count;
     return moved->data;
 }
@@ -105,11 +123,17 @@ static void free_blocks(DxBlock **list) {
 }
 
 void dx_arena_clear(DxArena *arena) {
-    int spare = 0;
-    for (DxBlock *chunk = arena->spare_chunks; chunk; chunk = chunk->next) spare++;
-    for (; arena->chunks && spare < MAX_SPARE_CHUNKS; spare++)
-        link_block(&arena->spare_chunks, unlink_block(arena->chunks));
-    free_blocks(&arena->chunks);
+    size_t spare = 0;
+    for (const DxBlock *chunk = arena->spare_chunks[1]; chunk; chunk = chunk->next)
+        spare += chunk->size;
+    while (arena->chunks) {
+        DxBlock *chunk = unlink_block(arena->chunks);
+        bool is_big = chunk->size > CHUNK_SIZE;
+        if (is_big && (spare += chunk->size) > MAX_SPARE_BYTES)
+            free(chunk);
+        else
+            link_block(&arena->spare_chunks[is_big], chunk);
+    }
     free_blocks(&arena->large_blocks);
     arena->next = arena->end = NULL;
     arena->scratch[0] = arena->scratch[1] = arena->own_scratch = NULL;
@@ -118,5 +142,6 @@ void dx_arena_clear(DxArena *arena) {
 
 void dx_arena_free(DxArena *arena) {
     dx_arena_clear(arena);
-    free_blocks(&arena->spare_chunks);
+    free_blocks(&arena->spare_chunks[0]);
+    free_blocks(&arena->spare_chunks[1]);
 }

@@ -19,10 +19,11 @@ typedef struct DxBlock DxBlock;
 
 typedef struct {
     char *next, *end; /* what is left of the current chunk */
-    DxBlock *chunks, *spare_chunks, *large_blocks;
-    size_t bytes, max_bytes; /* a limit of 0 is none */
-    void *scratch[2];        /* for a semiring's intermediate products */
-    void *own_scratch;       /* likewise, for a user's semiring */
+    DxBlock *chunks, *large_blocks;
+    DxBlock *spare_chunks[2]; /* small ones, and those of a big arena */
+    size_t bytes, max_bytes;  /* a limit of 0 is none */
+    void *scratch[2];         /* for a semiring's intermediate products */
+    void *own_scratch;        /* likewise, for a user's semiring */
     int cancelled;
     DxFault fault;
     jmp_buf on_failure;

@@ -1,6 +1,7 @@
 #include "agenda.h"
 #include <time.h>
 
+DxItem dx_some_item;
 const char dx_diverges[] = "a value diverges";
 
 void dx_rule_fails(DxChart *chart, int rule, DxMishap mishap) {
@@ -32,36 +33,39 @@ DxItem *dx_private_item(DxChart *chart, DxMap *copies, DxItem *item) {
     return copy;
 }
 
-static bool is_unwanted(DxChart *chart, int relation, const DxWord *args) {
-    const DxMap *wanted = &chart->wanted[relation].by_args;
-    return wanted->slots &&
-           !dx_map_find(wanted, args, chart->program->relations[relation].arity, 0)->record;
-}
-
-DxItem *dx_new_item(DxChart *chart, int relation, const DxWord *args, DxSlot *slot) {
+bool dx_vet_item(DxChart *chart, int relation, const DxWord *args) {
     DxArena *arena = &chart->store.arena;
-    const DxRelation *about = &chart->program->relations[relation];
-    DxTable *table = &chart->tables[relation];
-    if (DX_UNLIKELY(chart->wanted) && is_unwanted(chart, relation, args)) return chart->unwanted;
-    if (DX_UNLIKELY(chart->profile) && arena->fault.rule >= 0)
-        chart->profile[arena->fault.rule].items++;
-    if (DX_UNLIKELY(++chart->item_count > chart->setup.limits.max_items))
+    const DxMap *wanted = chart->wanted ? &chart->wanted[relation].by_args : NULL;
+    if (wanted && wanted->slots &&
+        !dx_map_find(wanted, args, chart->program->relations[relation].arity, 0)->record)
+        return false;
+    if (chart->item_count >= chart->setup.limits.max_items)
         dx_fail(arena, "more than %lld items were derived; if that is meant, raise --max-items",
                 (long long)chart->setup.limits.max_items);
-    DxItem *item = dx_loose_item(chart, relation, args,
-                                 about->semiring ? about->semiring->zero : (DxValue){0});
-    dx_map_claim(arena, &table->by_args, slot, dx_hash(args, about->arity), item);
-    DX_PUSH(arena, table->items, item);
-    dx_schedule(chart, item);
-    return item;
+    if (chart->profile && arena->fault.rule >= 0) chart->profile[arena->fault.rule].items++;
+    return true;
 }
 
-DxGroup *dx_new_group(DxChart *chart, DxMap *index, const DxWord *key, int length, DxSlot *slot) {
+void dx_review_table(DxChart *chart, int relation) {
+    const DxRelation *about = &chart->program->relations[relation];
+    DxTable *table = &chart->tables[relation];
+    dx_keyed_review(&chart->store.arena, &table->by_args, about->arity, offsetof(DxItem, args),
+                    about->bits_will_do ? (void **)table->items.at : NULL);
+}
+
+DxItem *dx_item(DxChart *chart, int relation, const DxWord *args) {
+    const DxRelation *about = &chart->program->relations[relation];
+    DxItem *item = dx_find(chart, relation, args, about->arity);
+    return item ? item : dx_new_item(chart, relation, about->semiring, args, about->arity);
+}
+
+DxGroup *dx_new_group(DxChart *chart, DxKeyed *index, const DxWord *key, int length) {
     /* Many groups never get a second item, so the first has room beside the key. */
     DxGroup *group = dx_alloc(&chart->store.arena, sizeof *group + 8 * (size_t)(length + 1));
     group->items = (DxItems){(DxItem **)(group->key + length), 0, 1};
     for (int i = 0; i < length; i++) group->key[i] = key[i];
-    dx_map_claim(&chart->store.arena, index, slot, dx_hash(key, length), group);
+    if (dx_keyed_add(&chart->store.arena, index, key, length, group))
+        dx_keyed_review(&chart->store.arena, index, length, offsetof(DxGroup, key), NULL);
     return group;
 }
 

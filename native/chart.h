@@ -3,6 +3,7 @@
 #include "arithmetic.h"
 #include "components.h"
 #include "heap.h"
+#include "keyed.h"
 #include "ngrams.h"
 #include "program.h"
 
@@ -13,9 +14,9 @@ typedef struct {
 } DxGroup;
 
 typedef struct {
-    DxMap by_args;
+    DxKeyed by_args;
     DxItems items;
-    DxMap *indexes; /* of DxGroups */
+    DxKeyed *indexes; /* of DxGroups */
     DxMap beams;
     bool has_gain; /* in a selective semiring: some item scores more than one */
 } DxTable;
@@ -45,7 +46,8 @@ typedef struct {
     uint64_t arrivals;
     DxBuckets waiting;
     DxMap by_rank;
-    DxBucket *current, *latest;
+    DxBucket *only_bucket;
+    DxBucket *near[64]; /* by the low bits of their ranks */
     uint32_t published;
     DxWalk walk;
 } DxAgenda;
@@ -88,7 +90,7 @@ struct DxChart {
     bool exact;         /* nothing has been pruned */
     bool edges_hold_lm; /* the language model's features are on the edges */
     DxItem *root;       /* of the last run's forest, or NULL */
-    int64_t item_count;
+    int64_t item_count, vetting_from;
     DxItem *divergent; /* the item whose infinite value a rule asked for */
     DxWanted *wanted;  /* by relation, or NULL */
     DxItem *unwanted;  /* takes the contributions to all other items */
@@ -108,8 +110,12 @@ void dx_derive_part(DxChart *chart, DxPart part);
 /* A steady clock, in seconds, for profiles. */
 double dx_now(void);
 
-DxItem *dx_new_item(DxChart *chart, int relation, const DxWord *args, DxSlot *slot);
-DxGroup *dx_new_group(DxChart *chart, DxMap *index, const DxWord *key, int length, DxSlot *slot);
+/* Fails, or returns false if the item is not wanted. For the rare item that needs looking at. */
+bool dx_vet_item(DxChart *chart, int relation, const DxWord *args);
+void dx_review_table(DxChart *chart, int relation);
+DxGroup *dx_new_group(DxChart *chart, DxKeyed *index, const DxWord *key, int length);
+/* Gives a new item its place on the agenda. */
+void dx_schedule(DxChart *chart, DxItem *item);
 /* An item that belongs to no table, with no edges. */
 DxItem *dx_loose_item(DxChart *chart, int relation, const DxWord *args, DxValue value);
 DX_INLINE DxItem *dx_clone_item(DxChart *chart, const DxItem *like, DxValue value) {
@@ -128,29 +134,65 @@ void dx_number_items(DxChart *chart, int source, int target, int group);
 extern const char dx_diverges[]; /* the mishap of reading an infinite value */
 _Noreturn void dx_rule_fails(DxChart *chart, int rule, DxMishap mishap) __attribute__((cold));
 
+extern DxItem dx_some_item; /* stands for any item that is kept as a bit */
+
 DX_INLINE DxItem *dx_find(const DxChart *chart, int relation, const DxWord *args, int arity) {
-    return dx_map_find(&chart->tables[relation].by_args, args, arity, offsetof(DxItem, args))
-        ->record;
+    return dx_keyed_find(&chart->tables[relation].by_args, args, arity, offsetof(DxItem, args),
+                         &dx_some_item);
 }
 
-/* Finds the item, or adds it to the table and the agenda. */
-DX_INLINE DxItem *dx_item(DxChart *chart, int relation, const DxWord *args, int arity) {
-    DxSlot *slot =
-        dx_map_find(&chart->tables[relation].by_args, args, arity, offsetof(DxItem, args));
-    return slot->record ? slot->record : dx_new_item(chart, relation, args, slot);
+/* Adds an item that is not there yet to its table and to the agenda. */
+DX_INLINE DxItem *dx_new_item(DxChart *chart, int relation, const DxSemiring *semiring,
+                              const DxWord *args, int arity) {
+    DxArena *arena = &chart->store.arena;
+    DxTable *table = &chart->tables[relation];
+    if (DX_UNLIKELY(chart->item_count >= chart->vetting_from) &&
+        !dx_vet_item(chart, relation, args))
+        return chart->unwanted;
+    chart->item_count++;
+    size_t unused = semiring ? 0 : offsetof(DxItem, order);
+    DxItem *item =
+        (DxItem *)((uintptr_t)dx_alloc(arena, sizeof *item - unused + 8 * (size_t)arity) - unused);
+    if (semiring) item->value = semiring->zero, item->edges = NULL, item->mark = item->slot = 0;
+    item->order = DX_UNPUBLISHED;
+    item->relation = (uint16_t)relation;
+    item->flags = chart->model ? 0 : DX_SHARED;
+#pragma GCC unroll 8
+    for (int i = 0; i < arity; i++) item->args[i] = args[i];
+    DX_PUSH(arena, table->items, item);
+    if (DX_UNLIKELY(dx_keyed_add(arena, &table->by_args, args, arity, item)))
+        dx_review_table(chart, relation);
+    if (chart->agenda.only_bucket)
+        DX_PUSH(arena, chart->agenda.only_bucket->items, item);
+    else
+        dx_schedule(chart, item);
+    return item;
 }
+
+/* Defines a function that finds an item of one relation, or adds it. */
+#define DX_DEFINE_ITEM(name, relation, semiring, arity)                                            \
+    static __attribute__((noinline)) DxItem *new_##name(DxChart *chart, const DxWord *args) {      \
+        return dx_new_item(chart, relation, semiring, args, arity);                                \
+    }                                                                                              \
+    DX_INLINE DxItem *name(DxChart *chart, const DxWord *args) {                                   \
+        DxItem *item = dx_find(chart, relation, args, arity);                                      \
+        return item ? item : new_##name(chart, args);                                              \
+    }
+
+/* The same for any relation. */
+DxItem *dx_item(DxChart *chart, int relation, const DxWord *args);
 
 DX_INLINE DxItems dx_lookup(const DxChart *chart, int relation, int index, const DxWord *key,
                             int length) {
-    const DxMap *map = &chart->tables[relation].indexes[index];
-    const DxGroup *group = dx_map_find(map, key, length, offsetof(DxGroup, key))->record;
+    const DxGroup *group = dx_keyed_find(&chart->tables[relation].indexes[index], key, length,
+                                         offsetof(DxGroup, key), NULL);
     return group ? group->items : (DxItems){0};
 }
 
 DX_INLINE void dx_index(DxChart *chart, DxItem *item, int index, const DxWord *key, int length) {
-    DxMap *map = &chart->tables[item->relation].indexes[index];
-    DxSlot *slot = dx_map_find(map, key, length, offsetof(DxGroup, key));
-    DxGroup *group = slot->record ? slot->record : dx_new_group(chart, map, key, length, slot);
+    DxKeyed *groups = &chart->tables[item->relation].indexes[index];
+    DxGroup *group = dx_keyed_find(groups, key, length, offsetof(DxGroup, key), NULL);
+    if (!group) group = dx_new_group(chart, groups, key, length);
     DX_PUSH(&chart->store.arena, group->items, item);
 }
 

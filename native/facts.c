@@ -46,7 +46,7 @@ static DxEdge *load(DxChart *chart, int number, const DxFact *fact) {
     const DxRelation *relation = &chart->program->relations[number];
     DxValue value;
     if (!weigh(chart, relation, fact, &value)) return NULL;
-    DxItem *item = dx_item(chart, number, fact->args, relation->arity);
+    DxItem *item = dx_item(chart, number, fact->args);
     if (!relation->semiring) return NULL;
     return dx_contribute(chart, relation->semiring, item, DX_FACT, &value, NULL, 0, 1);
 }
@@ -85,11 +85,55 @@ bool dx_is_deferred(const DxChart *chart, int number) {
     return relation->only_for_kernel && relation->per_input && dx_sole_array(chart, number);
 }
 
-void dx_load_facts(DxChart *chart, int relation, const DxStore *store) {
-    const DxSource *source = &store->sources[chart->program->relations[relation].source];
-    if (source->dense) load_dense(chart, relation, source, store->per_input);
-    for (size_t i = 0; i < source->facts.count; i++) {
-        DxEdge *edge = load(chart, relation, source->facts.at[i]);
-        if (edge) dx_payload(edge)[0] = (intptr_t)source->facts.at[i];
+typedef struct Cluster {
+    size_t count;
+    struct Cluster *next;
+} Cluster;
+
+/* The facts with those that agree on the column together, so that their items lie together too. */
+static DxFact **cluster(DxArena *arena, DxFact *const *facts, size_t count, int column) {
+    DxMap by_key;
+    Cluster *first = NULL, **link = &first, **of_fact = dx_alloc(arena, count * sizeof *of_fact);
+    dx_map_init(arena, &by_key);
+    for (size_t i = 0; i < count; i++) {
+        if (!(of_fact[i] = dx_map_get(&by_key, facts[i]->args[column]))) {
+            dx_map_put(arena, &by_key, facts[i]->args[column],
+                       *link = of_fact[i] = DX_NEW(arena, Cluster, 1));
+            link = &of_fact[i]->next;
+        }
+        of_fact[i]->count++;
     }
+    for (size_t start = 0, size; first; start += size, first = first->next)
+        size = first->count, first->count = start;
+    DxFact **sorted = dx_alloc(arena, count * sizeof *sorted);
+    for (size_t i = 0; i < count; i++) sorted[of_fact[i]->count++] = facts[i];
+    dx_release(arena, of_fact, count * sizeof *of_fact);
+    dx_release(arena, by_key.slots, (by_key.mask + 1) * sizeof(DxSlot));
+    return sorted;
+}
+
+static bool is_scattered(DxFact *const *facts, size_t count, int column) {
+    enum { CACHED_FACTS = 50000, SAMPLE = 1000 };
+    if (column < 0 || count < CACHED_FACTS) return false;
+    size_t repeats = 0;
+    for (size_t i = 1; i < count; i += count / SAMPLE)
+        repeats += facts[i]->args[column] == facts[i - 1]->args[column];
+    return repeats < SAMPLE / 10;
+}
+
+void dx_load_facts(DxChart *chart, int relation, const DxStore *store) {
+    const DxRelation *about = &chart->program->relations[relation];
+    const DxSource *source = &store->sources[about->source];
+    size_t count = source->facts.count;
+    if (source->dense) load_dense(chart, relation, source, store->per_input);
+    bool sorts = !chart->model && is_scattered(source->facts.at, count, about->cluster_column);
+    DxFact **facts =
+        sorts ? cluster(&chart->store.arena, source->facts.at, count, about->cluster_column)
+              : source->facts.at;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 8 < count) __builtin_prefetch(facts[i + 8]);
+        DxEdge *edge = load(chart, relation, facts[i]);
+        if (edge) dx_payload(edge)[0] = (intptr_t)facts[i];
+    }
+    if (sorts) dx_release(&chart->store.arena, facts, count * sizeof *facts);
 }

@@ -28,12 +28,13 @@ enum {
 
 #define DX_UNPUBLISHED UINT32_MAX
 
+/* An item with no value, whose existence is all that matters, has only the part from `order` on. */
 typedef struct {
     DxValue value;
     DxEdge *edges;  /* in a selective semiring, the best comes first */
-    uint32_t order; /* when it left the agenda */
     uint32_t mark;  /* for dx_visit_components, which leaves it 0 */
     uint32_t slot;  /* for whichever algorithm is running */
+    uint32_t order; /* when it left the agenda */
     uint16_t relation, flags;
     DxWord args[];
 } DxItem;

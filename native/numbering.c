@@ -42,7 +42,7 @@ void dx_number_items(DxChart *chart, int source, int target, int group) {
         bool is_last =
             i + 1 == items.count || memcmp(args, sorted[i + 1].item->args, 8 * (size_t)group);
         args[arity + 1] = is_last;
-        DxItem *item = dx_item(chart, target, args, arity + 2);
+        DxItem *item = dx_item(chart, target, args);
         if (semiring) item->value = semiring->one;
         args[arity] = is_last ? 0 : args[arity] + 1;
     }

@@ -17,6 +17,9 @@ typedef struct {
     bool per_input;
     int source; /* where its facts are in a store, or -1 */
     bool model_facts, input_facts;
+    bool bits_will_do; /* nothing in its component has values, so when it was published is no matter
+                        */
+    int cluster_column;   /* what its first index starts with, or -1 */
     bool only_facts;      /* no rule derives it */
     bool only_for_kernel; /* nor does any use it, other than as a factor in the kernel */
 } DxRelation;

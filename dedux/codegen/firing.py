@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dedux.codegen.expressions import CValue, Expressions, c_type
-from dedux.codegen.writer import Unit, array
+from dedux.codegen.writer import Unit, array, elements
 from dedux.codegen.yields import YieldCode
 from dedux.semirings import Reading
 from dedux.syntax import nodes as n
@@ -44,7 +44,7 @@ def write_firing(unit: Unit, number: int, yields: YieldCode) -> None:
             code.require(code.value(arg), kind, WRONG_TYPE).word
             for arg, kind in zip(rule.head.args, table.types, strict=True)
         ]
-        head = f"dx_item(chart, {unit.table_id(table.name)}, {array('DxWord', args)})"
+        head = f"item_of_{unit.table_id(table.name)}(chart, {elements('DxWord', args)})"
         if not table.has_values:
             out.line(f"{head};")
             return

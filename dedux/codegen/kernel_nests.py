@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from dedux.codegen.expressions import SKIP
 from dedux.codegen.kernel_scope import Factor, Scope, Storage
-from dedux.codegen.writer import Unit, array
+from dedux.codegen.writer import Unit, elements
 from dedux.kernel.model import Load, Loop, Nest, Walk
 from dedux.syntax import nodes as n
 
@@ -387,7 +387,7 @@ class NestWriter:
             )
             for atom, args in zip(affine.rule.atoms, affine.atoms, strict=True):
                 if atom.role is n.Role.FACTOR:
-                    coordinates = array("int64_t", list(map(scope.form, args))).rpartition(",")[0]
+                    coordinates = elements("int64_t", list(map(scope.form, args)))
                     out.line(
                         f"dx_want(sheets, {self.unit.table_id(atom.relation)}, {coordinates});"
                     )

@@ -28,6 +28,12 @@ def generate(plan: Plan) -> Compiled:
         out.line(f'#include "semiring_{native}.h"')
     out.line()
     out.line(f"enum {{ {', '.join([*map(unit.table_id, spec.tables), 'RELATIONS'])} }};")
+    for name in dict.fromkeys(rule.head.relation for rule in spec.rules):
+        table, number_of = spec.tables[name], unit.table_id(name)
+        out.line(
+            f"DX_DEFINE_ITEM(item_of_{number_of}, {number_of}, {_semiring(table)}, "
+            f"{len(table.types)})"
+        )
     yields = [compile_yield(unit, number) for number in range(len(spec.rules))]
     for number, code in enumerate(yields):
         out.line()
@@ -59,6 +65,10 @@ def generate(plan: Plan) -> Compiled:
         rules=tuple(RuleInfo(rule.label, str(rule.at), unparse(rule)) for rule in written),
         constants=tuple(setting for setting, _ in unit.constants),
     )
+
+
+def _semiring(table: Table) -> str:
+    return f"&dx_{table.semiring.native}" if table.has_values else "NULL"
 
 
 def _only_facts(plan: Plan, name: str) -> bool:
@@ -184,13 +194,22 @@ def _write_description(
             f'"{"".join(kind.code for kind in table.types)}"',
             len(table.types),
             len(unit.plan.indexes[table.name]),
-            f"&dx_{table.semiring.native}" if table.has_values else "NULL",
+            _semiring(table),
             table.semiring.reading.value,
             table.shape.value,
             c_bool(table.per_input),
             -1 if source is None else source,
             c_bool(from_model),
             c_bool("input" in given.scopes),
+            c_bool(
+                not any(
+                    t.has_values
+                    for c in unit.plan.components
+                    if table in c.tables
+                    for t in c.tables
+                )
+            ),
+            next((key[0] for key in unit.plan.indexes[table.name] if key), -1),
             c_bool(_only_facts(unit.plan, table.name)),
             c_bool(_only_for_kernel(unit.plan, table.name)),
         )

@@ -48,10 +48,13 @@ def c_bool(value: bool) -> str:
     return str(value).lower()
 
 
-def array(element_type: str, elements: list[str]) -> str:
-    """A pointer to the elements, and their number."""
-    values = f"({element_type}[]){{{', '.join(elements)}}}" if elements else "NULL"
-    return f"{values}, {len(elements)}"
+def elements(element_type: str, values: list[str]) -> str:
+    return f"({element_type}[]){{{', '.join(values)}}}" if values else "NULL"
+
+
+def array(element_type: str, values: list[str]) -> str:
+    """A pointer to the values, and their number."""
+    return f"{elements(element_type, values)}, {len(values)}"
 
 
 @dataclass

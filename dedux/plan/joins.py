@@ -91,8 +91,19 @@ class JoinPlanner:
             if self.atoms[i].role is not n.Role.NEGATED
         ]
         return sorted(
-            scans, key=lambda s: (not self._is_keyed(s), self._free(s), not self._per_input(s))
+            scans,
+            key=lambda s: (
+                not self._is_keyed(s),
+                self._is_filter(s),
+                self._free(s),
+                not self._per_input(s),
+            ),
         )
+
+    def _is_filter(self, scan: Scan) -> bool:
+        """A derived condition usually allows far more than is there."""
+        atom = self.atoms[scan.atom]
+        return atom.role is n.Role.SIDE and not self.tables[atom.relation].relation.has_facts
 
     def _is_keyed(self, scan: Scan) -> bool:
         return any(isinstance(self.atoms[scan.atom].args[c], n.Var) for c in scan.key)
@@ -105,15 +116,21 @@ class JoinPlanner:
 
     def _scan_or_choose(self, state: _State, scans: list[Scan]) -> tuple[Step, _State]:
         first, *others = scans
+        # Each choice costs indexes, so only the doubtful ones are left open: model against input.
         rivals = [
-            s for s in others if self._is_keyed(s) >= self._is_keyed(first) or self._free(s) == 1
+            s
+            for s in others
+            if (self._is_keyed(s) >= self._is_keyed(first) or self._free(s) == 1)
+            and (
+                self._per_input(s) != self._per_input(first)
+                or not self._is_keyed(s)
+                or len(others) == 1
+            )
+            and self._is_filter(s) <= self._is_filter(first)
         ]
         if not rivals or not state.choices:
             return first, self._after_atom(state, first.atom)
-        second = min(
-            rivals,
-            key=lambda s: (not self._is_keyed(s), self._per_input(s) == self._per_input(first)),
-        )
+        second = rivals[0]
         inner = replace(state, choices=state.choices - 1)
         one, other = (
             (s, *self._continue(self._after_atom(inner, s.atom))) for s in (first, second)
