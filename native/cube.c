@@ -22,7 +22,10 @@ static struct DxSharedSteps score_runs(DxCubeMaker *maker, const DxEdge *edge, D
     DxChart *chart = maker->scorer.chart;
     DxSteps *steps = &maker->steps;
     dx_yield_steps(chart, edge, steps);
-    if (!steps->count && shape == DX_STRING)
+    /* A constraint leaves a pass at the root. Only as a join can its string meet <s>. */
+    bool passes_string = edge->rule == DX_PASS && shape == DX_STRING;
+    if (passes_string) steps->at[0].operation = DX_JOIN;
+    if (passes_string || (!steps->count && shape == DX_STRING))
         DX_PUSH(&chart->store.arena, *steps, (DxStep){DX_END, 0, 0});
     struct DxSharedSteps result = {0};
     for (size_t i = 0; i < steps->count;) {
