@@ -181,9 +181,11 @@ bool dx_graph_most_gain(DxChart *chart, const DxGraph *graph, const double *gain
         size = dx_component_size(graph, first);
         for (int64_t unknown = size; unknown;) {
             dx_check_cancelled(&chart->store.arena);
+            int64_t before = unknown;
             for (int64_t item = first; item < first + size; item++)
                 if (gainer.choices[item].edge < 0)
                     unknown -= (gainer.choices[item] = compute_choice(&gainer, item, 0)).edge >= 0;
+            if (unknown == before) dx_fail(&chart->store.arena, "a total gain overflows");
         }
     }
     return report(chart, pick(&gainer.picker, choose_for_gain, &gainer), request);
