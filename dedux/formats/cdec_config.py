@@ -33,8 +33,8 @@ _TRUTH = (
 )
 _PENALTIES = {"WordPenalty": "word_penalty", "SourceWordPenalty": "source_word_penalty"}
 _CUBE_PRUNING = ("cube_pruning", "fast_cube_pruning", "fast_cube_pruning_2")
-# These change only what cdec logs.
 _IGNORED = (
+    # These change only what cdec logs.
     "quiet",
     "show_config",
     "show_weights",
@@ -42,6 +42,11 @@ _IGNORED = (
     "show_feature_dictionary",
     "show_expected_length",
     "show_tree_structure",
+    # These choose what it prints. Here that is for --show-alignment and `conditional_loss`.
+    "aligner",
+    "cll_gradient",
+    "combine_size",
+    "vector_format",
 )
 
 
