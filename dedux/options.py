@@ -1,9 +1,12 @@
 """The options that every run has, whatever its spec declares."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
 from os import PathLike
+from typing import Any
 
 from dedux.errors import OptionError
 from dedux.semirings import Semiring, find_semiring
@@ -43,11 +46,9 @@ class RunOptions:
         for name in ("k_best", "draw_samples", "max_items", "max_memory"):
             if getattr(self, name) is not None or name.startswith("max"):
                 require_count(flag(name), getattr(self, name))
-        if not isinstance(self.sample_seed, Integral):
-            raise OptionError(f"--sample-seed must be an integer, not {self.sample_seed!r}")
-        threshold = self.prune_forest
-        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
-            raise OptionError(f"--prune-forest must be from 0 to 1, not {threshold!r}")
+        require_integer("--sample-seed", self.sample_seed)
+        if self.prune_forest is not None:
+            require_number("--prune-forest", self.prune_forest, 0, 1)
         if (
             len(chosen := [x for x in ("k_best", "draw_samples", "min_risk") if getattr(self, x)])
             > 1
@@ -89,3 +90,24 @@ def flag(name: str) -> str:
 def require_count(name: str, value: object) -> None:
     if not (isinstance(value, Integral) and 1 <= int(value) < 2**31):
         raise OptionError(f"{name} must be from 1 to {2**31 - 1}, not {value!r}")
+
+
+def require_integer(name: str, value: object) -> None:
+    if not isinstance(value, Integral):
+        raise OptionError(f"{name} must be an integer, not {value!r}")
+
+
+def require_number(
+    name: str, value: object, low: float = -math.inf, high: float = math.inf
+) -> None:
+    if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high):
+        bounds = f" from {low} to {high}" if high < math.inf else f" from {low}" * (low > -math.inf)
+        raise OptionError(f"{name} must be a finite number{bounds}, not {value!r}")
+
+
+def as_list(name: str, values: object) -> list[Any]:
+    """A string is iterable too, but its letters are never what was meant."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        found = "one string" if isinstance(values, str) else repr(values)
+        raise OptionError(f"expected a list of {name}, but found {found}")
+    return list(values)

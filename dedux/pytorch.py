@@ -1,6 +1,7 @@
 """Any spec as a differentiable PyTorch function. Needs the `torch` extra."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import torch
 from dedux.errors import OptionError
 from dedux.forest.chart import Chart
 from dedux.model import Model
+from dedux.options import as_list
+from dedux.values import LOG_WEIGHT
 
 
 def value(
     model: Model,
-    inputs: Sequence[Any],
+    inputs: Iterable[Any],
     /,
     threads: int | None = None,
     semiring: str = "inside",
@@ -28,14 +31,21 @@ def value(
     """
     if semiring not in ("inside", "viterbi"):
         raise OptionError("a differentiable value is `inside` or `viterbi`")
-    features = tensors.pop("weights", {})
+    inputs, features = as_list("inputs", inputs), tensors.pop("weights", {})
+    if not isinstance(features, Mapping) or not all(map(_is_scalar, features.values())):
+        raise OptionError("`weights` takes a mapping from features to scalar tensors")
+    for name, tensor in tensors.items():
+        if not (isinstance(tensor, torch.Tensor) and tensor.is_floating_point()):
+            raise OptionError(
+                f"`{name}` must be a tensor of floats; give other data to `Model.update`"
+            )
     leaves = [(None, name, tensor) for name, tensor in tensors.items()]
     own = [
         (number, name, tensor)
         for number, given in enumerate(inputs)
         if isinstance(given, Mapping)
         for name, tensor in given.items()
-        if isinstance(tensor, torch.Tensor)
+        if isinstance(tensor, torch.Tensor) and tensor.is_floating_point()
     ]
     flat = [tensor for _, _, tensor in (*leaves, *own)] + [
         torch.as_tensor(x) for x in features.values()
@@ -79,7 +89,12 @@ def value(
     def backward(upstream: list[float]) -> list[Any]:
         scaled = list(zip(upstream, measured, strict=True))
         return [
-            *(sum(scale * facts[name] for scale, (_, facts, _) in scaled) for name in tensors),
+            *(
+                sum(
+                    (scale * facts[name] for scale, (_, facts, _) in scaled), np.zeros(tensor.shape)
+                )
+                for name, tensor in tensors.items()
+            ),
             *(upstream[number] * measured[number][1][name] for number, name, _ in own),
             *(
                 sum(scale * totals.get(name, 0.0) for scale, (_, _, totals) in scaled)
@@ -114,16 +129,24 @@ class _Goal(torch.autograd.Function):
         )
 
 
+def _is_scalar(x: Any) -> bool:
+    return x.ndim == 0 if isinstance(x, torch.Tensor) else isinstance(x, Real)
+
+
 def _to_numpy(tensor: torch.Tensor) -> Any:
-    return tensor.detach().to("cpu", torch.float64).numpy()
+    """Integers stay so: they are rows, not log weights."""
+    on_cpu = tensor.detach().cpu()
+    return (on_cpu.double() if on_cpu.is_floating_point() else on_cpu).numpy()
 
 
 def _as_facts(model: Model, name: str, log_weights: Any) -> Any:
     if log_weights.ndim != 1:
         return log_weights
     table = model.facts(name)
-    return (
-        log_weights
-        if table.shape is not None or not table.rows
-        else table.with_weights(np.exp(log_weights))
-    )
+    if table.shape is not None or not table.rows:
+        return log_weights
+    # They stay logs, because a score of a thousand has no exponential.
+    return [
+        (*row, 0.0, features) if x == -np.inf else (*row, features | {LOG_WEIGHT: x})
+        for *row, x, features in table.with_weights(log_weights)
+    ]
