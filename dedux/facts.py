@@ -39,7 +39,7 @@ class FactTable:
             yield (*row, None if math.isnan(weight) else weight, features)
 
     def with_weights(self, weights: ArrayLike) -> "FactTable":
-        array = np.array(weights, dtype=np.float64).ravel()
+        array = as_floats(weights, "expected numbers as the weights").ravel()
         if len(array) != len(self):
             raise OptionError(
                 f"`{self.source.relation}` has {len(self)} facts, but {len(array)} weights "
@@ -77,6 +77,13 @@ class FactTable:
                 file.write(to_bytes("\t".join(cells) + "\n"))
 
 
+def as_floats(given: Any, complaint: str) -> NDArray[np.float64]:
+    try:
+        return np.array(given, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise OptionError(complaint) from None
+
+
 def _cell(value: Value, kind: Type) -> str:
     if kind is not Type.SYMBOL or not isinstance(value, str):
         return show_value(value)
@@ -90,7 +97,7 @@ def _cell(value: Value, kind: Type) -> str:
 def source_number(interface: Interface, relation: str) -> int:
     names = [source.relation for source in interface.sources]
     if relation not in names:
-        remedy = suggest(relation, names, f"these have: {', '.join(names)}")
+        remedy = suggest(str(relation), names, f"these have: {', '.join(names)}")
         raise OptionError(f"`{relation}` has no facts; {remedy}")
     return names.index(relation)
 
@@ -100,9 +107,9 @@ def read_table(loaded: Loaded, interface: Interface, relation: str) -> FactTable
     source = interface.sources[number]
     if dense := loaded.arrays.get(number):
         rows: list[tuple[Value, ...]] = list(np.ndindex(dense.array.shape))
-        return FactTable(
-            source, rows, np.exp(dense.array).ravel(), [{}] * len(rows), dense.array.shape
-        )
+        with np.errstate(over="ignore"):
+            weights = np.exp(dense.array).ravel()
+        return FactTable(source, rows, weights, [{}] * len(rows), dense.array.shape)
     listed = loaded.store.list_facts(number)
     features = [
         {str(k): v for k, v in zip(pairs[::2], pairs[1::2], strict=True)} for pairs in listed[1::2]

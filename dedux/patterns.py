@@ -29,6 +29,8 @@ def read_patterns(
     text: str, arities: Mapping[str, int], params: Mapping[str, Scalar]
 ) -> list[Pattern]:
     """One or more, separated by commas. A relation's name alone stands for all its items."""
+    if not isinstance(text, str):
+        raise OptionError(f"expected a pattern such as 'span(X, 0, _)', but found {text!r}")
     return [_pattern(atom, arities, params) for atom in _atoms(text)]
 
 

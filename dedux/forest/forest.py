@@ -1,6 +1,5 @@
 """All the derivations of a goal, packed, and the questions that can be asked of them."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dedux.errors import OptionError
+from dedux.facts import as_floats
 from dedux.forest.labels import Floats, Integers, Labels, address, copy_out, owners, read_labels
-from dedux.options import require_count
+from dedux.options import require_count, require_integer, require_number
 from dedux.patterns import Pattern, read_patterns
 from dedux.results import Answer, Derivation, Item
 from dedux.runtime.derivations import PASS, read_derivations
@@ -252,6 +252,7 @@ class Forest:
     def sample(self, count: int = 1, seed: int = 0, trees: bool = False) -> list[Derivation]:
         """Independent draws, in proportion to weight."""
         require_count("count", count)
+        require_integer("seed", seed)
         choices = address(self.posteriors(sums=True).choices)
         return self._derivations(
             self._c.dx_graph_sample, (choices, int(seed) % 2**64), count, False, trees
@@ -268,15 +269,15 @@ class Forest:
 
         `gain` is a pattern, whose items are worth 1; a function of an item; or an array.
         """
+        require_number("cost", cost)
+        complaint = f"expected a finite gain for each of the forest's {len(self)} items"
         if isinstance(gain, str):
             worth = np.zeros(len(self))
             worth[[place for _, place in self.places(self.read_patterns(gain))]] = 1
         else:
-            worth = np.array(
-                [gain(item) for item in self.items] if callable(gain) else gain, dtype=np.float64
-            )
-        if worth.shape != (len(self),) or not np.isfinite(worth).all() or not math.isfinite(cost):
-            raise OptionError(f"expected a finite gain for each of the forest's {len(self)} items")
+            worth = as_floats(list(map(gain, self.items)) if callable(gain) else gain, complaint)
+        if worth.shape != (len(self),) or not np.isfinite(worth).all():
+            raise OptionError(complaint)
         gains = worth * (self._pooled(self.posteriors(sums=True).item_counts) - cost)
         found = self._derivations(self._c.dx_graph_most_gain, (address(gains),), 1, False, trees)
         return found[0] if found else None
@@ -307,16 +308,16 @@ class Forest:
 
     def prune(self, threshold: float) -> "Forest":
         """Drops the edges whose marginal is below the threshold. The best derivation stays."""
+        require_number("the threshold", threshold, 0, 1)
         keep = (self.edge_marginals >= threshold) | (self.posteriors(sums=False).edge_counts > 0)
         return self.rescore(np.where(keep, self.scores, -np.inf))
 
     def rescore(self, scores: ArrayLike) -> "Forest":
         """The forest with other scores on its edges. Minus infinity removes an edge."""
-        array = np.array(scores, dtype=np.float64)
+        complaint = f"expected a score below infinity for each of {len(self.scores)} edges"
+        array = as_floats(scores, complaint)
         if array.shape != self.scores.shape or not (array < np.inf).all():
-            raise OptionError(
-                f"expected a score below infinity for each of {len(self.scores)} edges"
-            )
+            raise OptionError(complaint)
         graph = self.workspace.call(self._c.dx_graph_rescore, self.graph, address(array))
         exact = self.exact and graph.edge_count == self.graph.edge_count
         return Forest(self.workspace, graph, replace(self.meaning, exact=exact))

@@ -78,6 +78,7 @@ def load_forest(path: Path) -> Forest:
         EOFError,
         OverflowError,
         zipfile.BadZipFile,
+        RuntimeError,  # zipfile, for a flag or a compression that it does not support
         zlib.error,
     ):
         raise ModelError(
@@ -130,6 +131,8 @@ def _validate(
 
 
 def _build(header: dict[str, Any], arrays: Arrays) -> Forest:
+    _require(all(isinstance(header[name], bool) for name in ("sums", "costs", "exact")))
+    _require(isinstance(header["params"], dict))
     relations = [
         RelationInfo(name, arity, Shape[shape.upper()], own)
         for name, arity, shape, own in header["relations"]

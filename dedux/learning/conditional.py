@@ -11,6 +11,7 @@ from dedux.forest.chart import Chart
 from dedux.forest.labels import Floats
 from dedux.formats.references import split_reference
 from dedux.model import Model
+from dedux.options import as_list, require_count, require_number
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def conditional_loss(model: Model, pairs: Iterable[Any], threads: int | None = N
     def measure(chart: Chart) -> tuple[Any, dict[str, float]]:
         return chart.value, chart.weight_gradient()
 
-    both = [split_reference(pair) for pair in pairs]
+    both = [split_reference(pair) for pair in as_list("pairs", pairs)]
     forced = list(model.map_charts(measure, both, threads, semiring="inside", constrained=True))
     reachable = [
         (pair, found) for pair, found in zip(both, forced, strict=True) if found[0] is not None
@@ -60,14 +61,16 @@ def train_conditional(
     """
     from scipy.optimize import minimize
 
-    corpus, start = list(pairs), model.weights
+    require_number("l2", l2, 0)
+    require_count("max_iterations", max_iterations)
+    corpus, start = as_list("pairs", pairs), model.weights
     first = conditional_loss(model, corpus, threads)
     if first.unreachable == len(corpus):
         raise InputError(
             f"none of the {len(corpus)} references has a derivation, so there is nothing to "
             "learn from"
         )
-    names = list(first.gradient if features is None else features)
+    names = as_list("features", first.gradient if features is None else features)
 
     def loss_at(point: Floats) -> Loss:
         model.update(weights=start | dict(zip(names, point.tolist(), strict=True)))

@@ -11,6 +11,7 @@ from dedux.facts import FactTable, source_number
 from dedux.forest.chart import Chart
 from dedux.forest.labels import Floats
 from dedux.model import Model
+from dedux.options import as_list
 from dedux.semirings import Reading
 from dedux.values import UNSEEN, Term, Value
 
@@ -27,6 +28,16 @@ class Counts:
     exact: bool = True
 
 
+def require_model_facts(model: Model, relations: Sequence[str]) -> None:
+    """Facts that come with each input have no table in which to sum their counts."""
+    interface = model.interface
+    shared = {source for d in interface.declarations if not d.per_input for source in d.sources}
+    own = {source for d in interface.declarations if d.per_input for source in d.sources} - shared
+    for name in relations:
+        if source_number(interface, name) in own and not len(model.facts(name)):
+            raise OptionError(f"`{name}` is given with each input; declare it with `model`")
+
+
 def expected_counts(
     model: Model,
     inputs: Iterable[Any],
@@ -35,7 +46,8 @@ def expected_counts(
     **options: Any,
 ) -> Counts:
     """How often each of the model's facts of these relations is used, summed over the inputs."""
-    interface = model.interface
+    interface, relations = model.interface, as_list("relations", relations)
+    require_model_facts(model, relations)
     numbers = [source_number(interface, name) for name in relations]
     defaults = {
         name: setting.resolve(model.params)

@@ -9,8 +9,9 @@ import numpy as np
 from dedux.errors import InputError, OptionError
 from dedux.facts import FactTable
 from dedux.forest.labels import Floats, Integers
-from dedux.learning.counts import Counts, expected_counts
+from dedux.learning.counts import Counts, expected_counts, require_model_facts
 from dedux.model import Model
+from dedux.options import as_list, require_count, require_number
 from dedux.patterns import VARIABLE, read_patterns
 from dedux.values import Term
 
@@ -45,10 +46,9 @@ class Normalizer:
                 seen.add(pattern.relation)
                 columns[pattern.relation] = [pattern.variables.index(name) for name in named]
             distributions.append(columns)
-        if not distributions or smoothing < 0:
-            raise OptionError(
-                "EM needs a distribution to normalise, and smoothing that is not negative"
-            )
+        if not distributions:
+            raise OptionError("EM needs a distribution to normalise, such as 'emit(State, _)'")
+        require_number("smoothing", smoothing, 0)
         return Normalizer(distributions, smoothing)
 
     @property
@@ -107,10 +107,17 @@ def em(
     `m_step` replaces the usual one; it returns what `Model.update` is to be given.
     """
     normalizer = Normalizer.parse(
-        model, [normalize] if isinstance(normalize, str) else normalize, smoothing
+        model, [normalize] if isinstance(normalize, str) else normalize or (), smoothing
     )
-    corpus = list(inputs)
+    require_count("iterations", iterations)
+    corpus = as_list("inputs", inputs)
+    require_model_facts(model, normalizer.relations)
+    declared = {d.name for d in model.interface.declarations if d.reader == "facts"}
+    for name in (name for name in normalizer.relations if name not in declared):
+        raise OptionError(f"EM can change only a relation declared as `model {name}(...).`")
     tables = {name: model.facts(name) for name in normalizer.relations}
+    for name in (name for name, table in tables.items() if np.isinf(table.weights).any()):
+        raise OptionError(f"a weight of `{name}` is too large to normalise; scale them down")
     model.update(
         **normalizer.normalize(
             tables, {name: np.nan_to_num(t.weights, nan=1) for name, t in tables.items()}
@@ -125,7 +132,10 @@ def em(
                     f"none of the {counts.inputs} inputs has a derivation, so there is "
                     "nothing to learn from"
                 )
-            model.update(**(m_step or normalizer)(counts))
+            changes = (m_step or normalizer)(counts)
+            if not isinstance(changes, Mapping):
+                raise OptionError("`m_step` must return a mapping from relations to their facts")
+            model.update(**changes)
             yield counts
 
     return steps()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dedux.errors import OptionError, SpecError
 from dedux.interface import Interface
 from dedux.options import RunOptions
+from dedux.patterns import read_patterns
 from dedux.semirings import SEMIRINGS, SYMBOLIC, UNIFORM, Reading, Semiring
 
 
@@ -27,6 +28,10 @@ def choose_method(interface: Interface, options: RunOptions, has_lm: bool, fores
         raise SpecError([interface.missing_goal])
     if options.constrained and (interface.has_brackets or not interface.has_output):
         raise OptionError("--constrained needs a spec whose goal yields words, and no brackets")
+    if options.min_risk:  # a wrong pattern is a bad option even if no input comes
+        read_patterns(
+            options.min_risk, interface.arities, {p.name: p.default for p in interface.params}
+        )
     if options.check_estimates and not (interface.has_estimates and semiring.selective):
         raise OptionError(
             "--check-estimates needs a spec with `estimate`, under viterbi or tropical"
