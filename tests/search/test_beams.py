@@ -1,0 +1,63 @@
+"""`keep` and `within`, against a beam search written out by hand."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import dedux
+
+CHAIN = """input step(t: int, a: int, b: int). input ahead(t: int, a: int).
+param width = 0. param margin = 1000.0.
+at(0, 0). at(T + 1, B) <- at(T, A), step(T, A, B). goal <- at(6, _).
+beam at(T, _) keep width. beam at(T, _) within margin.
+"""
+
+
+def beam_search(steps, ahead, add, width, margin):
+    columns, exact = [{0: 0.0}], True
+    for t, step in enumerate(steps, 1):
+        scores = add.reduce([score + step[a] for a, score in columns[-1].items()])
+        merits = scores + ahead[t]
+        ranked = np.argsort(-merits)[: width or None].tolist()
+        columns.append({b: scores[b] for b in ranked if merits[b] >= merits.max() - margin})
+        exact &= len(columns[-1]) == len(scores)
+    return columns, exact
+
+
+@pytest.mark.parametrize("guided", [False, True])
+@pytest.mark.parametrize(("semiring", "add"), [("viterbi", np.maximum), ("inside", np.logaddexp)])
+def test_a_chain(semiring, add, guided):
+    model = dedux.load(CHAIN + "estimate at(T, A) by ahead(T, A)." * guided, semiring=semiring)
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        steps, ahead = rng.normal(size=(6, 5, 5)), rng.normal(size=(7, 5)) * guided
+        width, margin = seed % 5, [math.inf, 1.0, 0.3, 0.0][seed % 4]
+        model.update(width=width, margin=margin)
+        columns, exact = beam_search(steps, ahead, add, width, margin)
+        facts = {"step": steps, "ahead": ahead}
+        chart = model.chart(facts, semiring=semiring)
+        wanted = {(t, a): x for t, column in enumerate(columns) for a, x in column.items()}
+        assert {a.item.args: a.value for a in chart.query("at")} == approx(wanted), seed
+        assert chart.value == approx(add.reduce(list(columns[-1].values())))
+        assert chart.exact == exact
+        assert chart.gradient("step").sum(axis=(1, 2)) == approx(1)
+        if not guided:
+            assert model.run(facts).value == approx(chart.value), seed
+
+
+def test_a_beam_on_a_cycle_drops_what_rested_on_a_pruned_item():
+    model = dedux.load(
+        """input arc(i: int, j: int). param width = 0.
+        at(0). at(J) <- at(I), arc(I, J). goal <- at(1). beam at(_) keep width.""",
+        semiring="inside",
+    )
+    facts = {"arc": [(0, 1, 0.5), (1, 0, 0.5), (0, 2, 0.1), (2, 1, 0.9)]}
+    assert model.run(facts).value == approx(math.log(0.59 / (1 - 0.59 * 0.5)))
+    model.update(width=2)
+    result = model.run(facts)
+    assert (result.value, result.exact) == (approx(math.log(0.5 / 0.75)), False)
+    with pytest.raises(dedux.OptionError, match="--width must not be negative"):
+        model.update(width=-1)
+        model.run(facts)
