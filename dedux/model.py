@@ -1,6 +1,6 @@
 """A spec with its data loaded, which runs any number of inputs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -157,6 +157,11 @@ class Model:
     # ---- Preparing
 
     def _runner(self, overrides: dict[str, Any], forest: bool = False) -> Runner:
+        for name, value in overrides.items():
+            if not isinstance(value, Hashable):
+                raise OptionError(
+                    f"`{name}` takes one value, such as a number or a pattern, not {value!r}"
+                )
         key = (forest, *overrides.items())
         if runner := self._runners.get(key):
             return runner

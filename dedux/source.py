@@ -31,12 +31,12 @@ def read_spec_file(path: Path) -> SpecText:
 
 
 def find_spec(name_or_path: str | PathLike[str]) -> SpecText:
-    """The file at this path, or else the shipped spec of this name."""
+    """The shipped spec of this name, or else the file at this path."""
     path = Path(name_or_path)
     shipped = {file.stem: file for file in SPECS.glob("*.dx")}
+    if isinstance(name_or_path, str) and name_or_path in shipped:
+        return read_spec_file(shipped[name_or_path])
     if path.exists() and not path.is_dir():
         return read_spec_file(path)
-    if str(name_or_path) in shipped:
-        return read_spec_file(shipped[str(name_or_path)])
     remedy = suggest(path.stem, shipped, f"give a path or one of: {', '.join(sorted(shipped))}")
     raise OptionError(f"there is no spec {str(name_or_path)!r}; {remedy}")

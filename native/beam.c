@@ -117,7 +117,8 @@ static void restore(DxChart *chart, const Snapshot *saved) {
 
 static int better_first(const void *a, const void *b) {
     const DxPromise *x = a, *y = b;
-    return DX_PROMISE_BEFORE(*y, *x) - DX_PROMISE_BEFORE(*x, *y);
+    if (x->priority != y->priority) return x->priority > y->priority ? -1 : 1;
+    return x->item->order < y->item->order ? -1 : 1;
 }
 
 void dx_finish_and_prune(DxChart *chart, DxItems items) {
@@ -132,7 +133,7 @@ void dx_finish_and_prune(DxChart *chart, DxItems items) {
         double score = chart->program->relations[item->relation].semiring->score(item->value);
         double estimate = dx_estimate(chart, item);
         DX_PUSH(arena, ranked,
-                (DxPromise){estimate > -INFINITY ? score + estimate : estimate, i, item});
+                (DxPromise){estimate > -INFINITY ? score + estimate : estimate, item});
     }
     if (ranked.count) qsort(ranked.at, ranked.count, sizeof *ranked.at, better_first);
     bool intact = true;

@@ -18,8 +18,7 @@ double dx_estimate(const DxChart *chart, const DxItem *item) {
 
 void dx_promise(DxChart *chart, DxItem *item, double priority) {
     DxAgenda *agenda = &chart->agenda;
-    DxPromises_push(&chart->store.arena, &agenda->promises,
-                    (DxPromise){priority, agenda->arrivals++, item});
+    DxPromises_push(&chart->store.arena, &agenda->promises, (DxPromise){priority, item});
 }
 
 bool dx_promote(DxChart *chart, DxItem *item, double score) {
@@ -49,6 +48,7 @@ bool dx_run_best_first(DxChart *chart) {
     while (agenda->promises.count && !agenda->out_of_order) {
         DxPromise next = DxPromises_pop(&agenda->promises);
         DxItem *item = next.item;
+        if (agenda->promises.count) __builtin_prefetch(&agenda->promises.at[0].item->flags);
         if (item->flags & DX_FINAL) continue;
         dx_check_cancelled(&chart->store.arena);
         item->flags |= DX_FINAL;

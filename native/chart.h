@@ -31,19 +31,16 @@ DX_HEAP(DxBuckets, DxBucket *, DX_BUCKET_BEFORE)
 
 typedef struct {
     double priority;
-    uint64_t arrival;
     DxItem *item;
 } DxPromise;
 
-#define DX_PROMISE_BEFORE(a, b)                                                                    \
-    ((a).priority > (b).priority || ((a).priority == (b).priority && (a).arrival < (b).arrival))
+#define DX_PROMISE_BEFORE(a, b) ((a).priority > (b).priority)
 DX_HEAP(DxPromises, DxPromise, DX_PROMISE_BEFORE)
 
 typedef struct {
     const DxComponent *component;
     bool by_score, uses_estimates, out_of_order, saw_gain;
     DxPromises promises;
-    uint64_t arrivals;
     DxBuckets waiting;
     DxMap by_rank;
     DxBucket *only_bucket;
@@ -194,6 +191,11 @@ DX_INLINE void dx_index(DxChart *chart, DxItem *item, int index, const DxWord *k
     DxGroup *group = dx_keyed_find(groups, key, length, offsetof(DxGroup, key), NULL);
     if (!group) group = dx_new_group(chart, groups, key, length);
     DX_PUSH(&chart->store.arena, group->items, item);
+}
+
+/* A model's items are seldom in the cache, and a loop's branches would wait for each in turn. */
+DX_INLINE void dx_prefetch_items(DxItems items) {
+    for (size_t i = 1; i < items.count && i < 8; i++) __builtin_prefetch(items.at[i]->args);
 }
 
 #define DX_EACH(item, items)                                                                       \

@@ -79,6 +79,8 @@ def _all_bound(rule: n.Rule, types: RuleTypes, report: Report) -> bool:
             remedy = "`_` matches anything in an atom of the body; here, give a value"
         elif not rule.body:
             remedy = f'a fact has no variables; write "{name}" for a symbol'
+        elif any(name in n.names(atom) for atom in rule.atoms if atom.relation.endswith("@listed")):
+            remedy = f"a relation with a default weight binds nothing; {remedy}"
         elif any(name in n.names(atom) for atom in rule.atoms if atom.role is n.Role.NEGATED):
             remedy = f"`not` binds nothing; {remedy}, or write `_` for any value"
         report.error(variable.at, f"the variable `{name}` is unbound", remedy)

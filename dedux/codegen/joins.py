@@ -97,6 +97,8 @@ class JoinWriter:
 
     def _scan(self, scan: Scan, items: str, loops: ExitStack) -> None:
         item, limit = self.code.fresh("item"), self._limit(scan.atom)
+        if not self.unit.plan.spec.tables[self.atoms[scan.atom].relation].per_input:
+            self.out.line(f"dx_prefetch_items({items});")
         loops.enter_context(self.out.block(f"DX_EACH({item}, {items})"))
         if limit:
             self.out.line(f"if ({item}->order >= {limit}) break;")

@@ -120,10 +120,15 @@ class Chart:
             return counts if dense is None else 0.0 - counts
         if log:
             return counts
-        weights = (
-            np.nan_to_num(fact_weights(store, number), nan=1) if dense is None else np.exp(dense)
-        )
-        result: Floats = np.divide(counts, weights, out=np.zeros_like(counts), where=counts != 0)
+        with np.errstate(over="ignore", divide="ignore"):
+            weights = (
+                np.nan_to_num(fact_weights(store, number), nan=1)
+                if dense is None
+                else np.exp(dense)
+            )
+            result: Floats = np.divide(
+                counts, weights, out=np.zeros_like(counts), where=counts != 0
+            )
         return result
 
     def weight_gradient(self) -> dict[str, float]:

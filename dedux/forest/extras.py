@@ -21,6 +21,8 @@ def add_extras(chart: Chart, options: RunOptions, number: int) -> Result:
     if options.prune_forest is not None:
         forest = forest.prune(options.prune_forest)
         result.exact = forest.exact
+        if options.chosen_semiring is not SYMBOLIC:
+            result.value = forest.value if options.chosen_semiring.has_scores else forest.count()
         if result.derivations:
             result.derivations = forest.best(options.k_best or 1, options.unique_k_best, trees)
     if options.draw_samples:

@@ -85,6 +85,8 @@ def resolve_changes(
 
 
 def as_weights(given: Mapping[str, float] | str | PathLike[str]) -> dict[str, float]:
+    if not isinstance(given, Mapping | str | PathLike):
+        raise OptionError(f"`weights` takes a mapping or a path, not {given!r}")
     return check_weights(given) if isinstance(given, Mapping) else read_weights(Path(given))
 
 
