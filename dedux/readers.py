@@ -39,6 +39,22 @@ READERS = {
             "target": Provided({"node": INT, "label": SYMBOL, "template": TERM}),
         },
     ),
+    "cfg": Reader(
+        "a context-free grammar: NLTK's .cfg or .pcfg, or bracketed trees to read a PCFG off",
+        ("model",),
+        {
+            "first": Provided({"label": SYMBOL, "state": INT}, is_factor=False),
+            "word": Provided({"state": INT, "word": SYMBOL, "next": INT}, is_factor=False),
+            "gap": Provided({"state": INT, "label": SYMBOL, "next": INT}, is_factor=False),
+            "rule": Provided({"state": INT, "label": SYMBOL}),
+            "empty": Provided({"parent": SYMBOL}),
+            "lexical": Provided({"parent": SYMBOL, "word": SYMBOL}),
+            "unary": Provided({"parent": SYMBOL, "child": SYMBOL}),
+            "binary": Provided({"parent": SYMBOL, "left": SYMBOL, "right": SYMBOL}),
+            "token": Provided({"helper": SYMBOL, "word": SYMBOL}, is_factor=False),
+            "join": Provided({"helper": SYMBOL, "left": SYMBOL, "right": SYMBOL}, is_factor=False),
+        },
+    ),
     "ngram": Reader(
         "a language model in ARPA format",
         ("model",),

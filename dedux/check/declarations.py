@@ -1,6 +1,7 @@
 """Sorts statements into a program, and checks each declaration by itself."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from dedux.check.program import Program, Relation
@@ -58,7 +59,37 @@ def collect(statements: list[n.Statement], float_params: frozenset[str], report:
             case n.Penalize():
                 _only_one(program.penalize, statement, "`penalize`", report)
                 program.penalize = statement
+    copies = copy_rules(program).values()
+    program.rules = [rule for rule in program.rules if not any(rule is copy for copy in copies)]
     return program
+
+
+def copy_rules(program: Program) -> dict[str, n.Rule]:
+    """Rules such as `binary(X, Y, Z) <- grammar.binary(X, Y, Z).`, by the relation they copy.
+
+    The reader fills the declared relation itself, so its file can stand in for a facts file.
+    """
+    uses = Counter(atom.relation for rule in program.written.values() for atom in rule.atoms)
+    uses.update(rule.head.relation for rule in program.written.values())
+    copies = {}
+    for rule in program.written.values():
+        match rule.body:
+            case (n.Atom(name, args, n.Role.FACTOR),) if uses[name] == 1 and rule.yields is None:
+                source, target = map(program.relations.get, (name, rule.head.relation))
+                if (
+                    source
+                    and target
+                    and source.provided
+                    and source.provided.is_factor
+                    and not (source.provided.has_template or target.provided)
+                    and source.scopes == target.scopes == {"model"}
+                    and source.types == target.types
+                    and args == rule.head.args
+                    and all(isinstance(arg, n.Var) and not arg.is_wildcard for arg in args)
+                    and len(set(args)) == len(args) == source.arity
+                ):
+                    copies[name] = rule
+    return copies
 
 
 def _only_one(earlier: n.Node | None, statement: n.Node, what: str, report: Report) -> None:

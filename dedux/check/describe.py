@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from dedux.check.declarations import copy_rules
 from dedux.check.gradients import read_through_values
 from dedux.check.passes import missing_goal
 from dedux.check.program import GOAL, Program, Relation, plain_name
@@ -28,11 +29,14 @@ def as_setting(expr: n.Piece) -> Setting:
 
 def describe(program: Program, text: str, start: Position) -> Interface:
     numbers = source_numbers(program)
+    filled = numbers | {
+        name: numbers[rule.head.relation] for name, rule in copy_rules(program).items()
+    }
     intersect, penalize = program.intersect, program.penalize
     opening_comment = takewhile(lambda line: line.startswith("#"), text.strip().split("\n"))
     return Interface(
         sources=tuple(_source(program.relations[name]) for name in numbers),
-        declarations=tuple(_declaration(d, numbers) for d in program.declarations),
+        declarations=tuple(_declaration(d, filled) for d in program.declarations),
         params=tuple(
             Parameter(name, program.default_of(name), _comment(declaration))
             for name, declaration in program.params.items()

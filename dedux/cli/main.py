@@ -7,6 +7,7 @@ import sys
 import click
 
 from dedux.cli.em import em
+from dedux.cli.pcfg import pcfg
 from dedux.cli.run import run
 from dedux.errors import DeduxError, SpecError
 from dedux.formats.files import read_lines
@@ -25,6 +26,7 @@ def dedux() -> None:
 
 dedux.add_command(run)
 dedux.add_command(em)
+dedux.add_command(pcfg)
 
 
 @dedux.command()

@@ -10,6 +10,7 @@ from typing import Any
 from dedux.errors import OptionError, suggest
 from dedux.formats.arrays import Dense, as_dense, is_dense
 from dedux.formats.cdec_config import read_cdec_config
+from dedux.formats.cfg import Grammar
 from dedux.formats.weights import check_weights, read_weights
 from dedux.interface import Declaration, Interface, Parameter
 from dedux.options import LOAD_OPTIONS, RUN_OPTIONS, RunOptions, flag
@@ -25,6 +26,7 @@ class Arguments:
     ]  # for each declaration that was given any: a list of Paths or of rows, or an array
     weights: dict[str, float]
     options: RunOptions
+    defaulted: frozenset[str] = frozenset()  # params that a model's file may still set
 
 
 def file_declarations(interface: Interface) -> list[Declaration]:
@@ -50,9 +52,12 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
             value = _in_folder(Path(given["facts"]), declaration.name)
         if value is not None:
             data[declaration.name] = _as_data(interface, declaration, value)
-        elif _is_required(interface, declaration):
+            continue
+        readers = [d for d in declarations if _stands_in(d, declaration)]
+        if _is_required(interface, declaration) and not any(d.name in given for d in readers):
             where = f", or put {declaration.name}.tsv in {given.get('facts', 'a --facts folder')}"
             where *= declaration.reader == "facts"
+            where += "".join(f", or give {flag(d.name)} FILE" for d in readers)
             raise OptionError(
                 f"the spec needs `{declaration.name}` ({declaration.help}): "
                 f"give {flag(declaration.name)} FILE{where}"
@@ -62,6 +67,7 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         data,
         as_weights(given.get("weights", interface.default_weights)),
         RunOptions(**{name: given[name] for name in RUN_OPTIONS & given.keys()}),
+        frozenset(p.name for p in interface.params if p.name not in given),
     )
 
 
@@ -95,6 +101,10 @@ def _is_required(interface: Interface, declaration: Declaration) -> bool:
     return not (declaration.optional or per_input or in_spec)
 
 
+def _stands_in(reader: Declaration, facts: Declaration) -> bool:
+    return reader.reader != "facts" == facts.reader and facts.sources[0] in reader.sources
+
+
 def _in_folder(folder: Path, name: str) -> Path | None:
     if not folder.is_dir():
         raise OptionError(f"--facts needs a folder, and {folder} is not one")
@@ -106,6 +116,10 @@ def _as_data(interface: Interface, declaration: Declaration, value: Any) -> list
     value = value.as_data() if hasattr(value, "as_data") else value
     if is_dense(value) and declaration.reader == "facts":
         return as_dense(value, interface.sources[declaration.sources[0]], OptionError, copy=True)
+    if declaration.reader == "cfg" and hasattr(value, "productions"):
+        value = Grammar.from_nltk(value)
+    if declaration.reader == "cfg" and isinstance(value, Grammar):
+        return [value]
     try:
         entries = [value] if isinstance(value, str | PathLike) else list(value)
     except TypeError:

@@ -7,6 +7,7 @@ from typing import Any
 
 from dedux.errors import ModelError
 from dedux.formats.arrays import Dense
+from dedux.formats.cfg_facts import encode_grammar, read_grammar
 from dedux.formats.rows import encode_rows
 from dedux.interface import Declaration, Interface
 from dedux.runtime.arguments import Arguments, file_declarations
@@ -28,7 +29,7 @@ class Loaded:
 
 def load_data(interface: Interface, arguments: Arguments) -> Loaded:
     store = Store.new(interface.sources)
-    c = store.core.c
+    c, params = store.core.c, dict(arguments.params)
     for number, source in enumerate(interface.sources):
         store.add(b"".join(encode_fact(number, fact.args, fact.weight) for fact in source.inline))
     given = [
@@ -42,7 +43,13 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
     with ThreadPoolExecutor() as pool:
         readers = [pool.submit(own.read, declaration, paths) for declaration, paths, own in models]
         for declaration, entries in given:
-            if declaration.reader != "ngram":
+            if declaration.reader == "cfg":
+                grammar = read_grammar(entries)
+                store.add(encode_grammar(grammar, declaration.sources))
+                # As with a configuration file, a flag overrides what the file says.
+                if "start" in arguments.defaulted and isinstance(params["start"], str):
+                    params["start"] = grammar.start
+            elif declaration.reader != "ngram":
                 _fill(store, declaration, entries)
 
     intersected = None
@@ -53,7 +60,7 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
         if interface.language_model and interface.language_model[0] == declaration.name:
             intersected = ngrams
     stores = [own for _, _, own in models]
-    return Loaded(arguments.params, arguments.weights, store, intersected, stores, _arrays(given))
+    return Loaded(params, arguments.weights, store, intersected, stores, _arrays(given))
 
 
 def replace_facts(original: Loaded, replacements: dict[Declaration, Any]) -> Loaded:

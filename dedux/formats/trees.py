@@ -1,0 +1,86 @@
+"""Penn-style bracketed trees."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from dedux.errors import ModelError
+from dedux.formats.files import read_lines, read_settings
+
+ROOT = "ROOT"
+_TOKEN = re.compile(r"\([ \t]*[^ \t()]*|\)|[^ \t()]+")
+
+
+@dataclass
+class Tree:
+    label: str
+    children: list["Tree | str"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Tree | str"]:
+        """Subtrees and words, in preorder."""
+        stack: list[Tree | str] = [self]
+        while stack:
+            yield (node := stack.pop())
+            if isinstance(node, Tree):
+                stack += reversed(node.children)
+
+    @property
+    def words(self) -> list[str]:
+        return [node for node in self.walk() if isinstance(node, str)]
+
+
+def holds_trees(path: Path) -> bool:
+    return next(read_settings(path), ("", ""))[1].startswith("(")
+
+
+def read_trees(path: str | PathLike[str], strip: bool = False) -> Iterator[Tree]:
+    """A tree may take any number of lines. An outer bracket with no label is called ROOT.
+
+    `strip` removes function tags, indices and empty elements, as parsers are usually scored.
+    """
+    holds_trees(Path(path))  # refuses UTF-16 and bare carriage returns, with the remedy
+    lines = enumerate(read_lines(Path(path)), 1)
+    return _trees(((f"{path}:{number}", line) for number, line in lines), strip)
+
+
+def parse_tree(text: str) -> Tree:
+    """One tree, such as a parser's output."""
+    trees = list(_trees((("the tree", line) for line in text.split("\n")), strip=False))
+    if len(trees) != 1:
+        raise ModelError(f"expected one tree, but found {len(trees)}")
+    return trees[0]
+
+
+def _trees(lines: Iterator[tuple[str, str]], strip: bool) -> Iterator[Tree]:
+    stack: list[Tree] = []
+    opened = ""
+    for place, line in lines:
+        if not stack and line.lstrip().startswith("#"):
+            continue
+        for token in _TOKEN.findall(line):
+            if token[0] == "(":
+                label = token[1:].strip()
+                if stack and not label:
+                    raise ModelError(
+                        f"{place}: expected a label after (, or a ) to end the tree at {opened}"
+                    )
+                opened = opened if stack else place
+                stack.append(Tree(label or ROOT))
+            elif not stack:
+                raise ModelError(f"{place}: expected ( to begin a tree, but found {token[:60]!r}")
+            elif token != ")":
+                stack[-1].children.append(token)
+            else:
+                tree = stack.pop()
+                if strip:
+                    if tree.label == "-NONE-" or not tree.children:
+                        continue
+                    tree.label = re.sub(r"^([^-=]+)[-=].*", r"\1", tree.label)
+                if stack:
+                    stack[-1].children.append(tree)
+                else:
+                    yield tree
+    if stack:
+        raise ModelError(f"{opened}: expected {len(stack)} more ) to end the tree that begins here")
