@@ -27,6 +27,7 @@ format: .venv/installed-lint
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q dedux
 	touch $@
 
 .venv/installed-%: .venv/installed

@@ -5,6 +5,7 @@ Both are cached, so that a run with nothing to compile never imports the compile
 
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Any
 
 from dedux.errors import Diagnostic
 from dedux.values import Scalar, Type, Value
@@ -59,10 +60,10 @@ class Parameter:
 class Setting:
     """A constant, or the value of a param."""
 
-    value: Scalar
+    value: Value
     is_param: bool = False
 
-    def resolve(self, params: dict[str, Scalar]) -> Scalar:
+    def resolve(self, params: dict[str, Scalar]) -> Any:
         return params[str(self.value)] if self.is_param else self.value
 
 

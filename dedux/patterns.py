@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from dedux.errors import OptionError, suggest
-from dedux.syntax import nodes as n
 from dedux.values import INT_RANGE, NIL, Scalar, Term, Value
+
+if TYPE_CHECKING:
+    from dedux.syntax.nodes import Atom
 
 VARIABLE = "$"
 
@@ -19,7 +22,7 @@ class Pattern:
 
 
 @lru_cache(maxsize=256)
-def _atoms(text: str) -> list[n.Atom]:
+def _atoms(text: str) -> list["Atom"]:
     from dedux.syntax.parser import parse_patterns
 
     return parse_patterns(text)
@@ -34,7 +37,9 @@ def read_patterns(
     return [_pattern(atom, arities, params) for atom in _atoms(text)]
 
 
-def _pattern(atom: n.Atom, arities: Mapping[str, int], params: Mapping[str, Scalar]) -> Pattern:
+def _pattern(atom: "Atom", arities: Mapping[str, int], params: Mapping[str, Scalar]) -> Pattern:
+    from dedux.syntax import nodes as n  # which a run with no pattern need not wait for
+
     name = atom.relation
     if name not in arities:
         remedy = suggest(name, arities, f"use one of: {', '.join(arities)}")

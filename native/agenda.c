@@ -110,6 +110,15 @@ static void note_gains(DxChart *chart, int relation) {
         table->has_gain |= table->items.at[i]->value.score > 0;
 }
 
+/* The model's tables are read by every input, so even small ones are worth an array. */
+static void review_finished(DxChart *model, int relation) {
+    const DxRelation *about = &model->program->relations[relation];
+    dx_review_table(model, relation);
+    for (int i = 0; i < about->index_count; i++)
+        dx_keyed_review(&model->store.arena, &model->tables[relation].indexes[i],
+                        about->key_lengths[i], offsetof(DxGroup, key), NULL);
+}
+
 static void derive_component(DxChart *chart, const DxComponent *component) {
     int64_t items_before = chart->item_count;
     bool exact_before = chart->exact, done = false;
@@ -126,7 +135,7 @@ static void derive_component(DxChart *chart, const DxComponent *component) {
     chart->store.arena.fault.rule = -1;
     chart->agenda.by_score = false;
     for (int i = 0; !chart->model && i < component->relation_count; i++)
-        dx_review_table(chart, component->relations[i]);
+        review_finished(chart, component->relations[i]);
 }
 
 static void begin(DxChart *chart) {

@@ -1,6 +1,6 @@
 #include "keyed.h"
 
-enum { FIRST_REVIEW = 1000, CELLS_PER_RECORD = 6, BITS_PER_RECORD = 512 };
+enum { FIRST_REVIEW = 16000, CELLS_PER_RECORD = 6, BITS_PER_RECORD = 512 };
 
 void dx_keyed_init(DxArena *arena, DxKeyed *keyed) {
     *keyed = (DxKeyed){.next_review = FIRST_REVIEW};

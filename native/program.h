@@ -10,7 +10,9 @@ typedef enum { DX_SILENT, DX_STRING, DX_TUPLE, DX_TEMPLATE } DxShape;
 
 typedef struct {
     const char *types;
-    int arity, index_count;
+    int arity;
+    const int *key_lengths; /* of its indexes */
+    int index_count;
     const DxSemiring *semiring; /* NULL where only existence matters */
     DxReading reading;
     DxShape shape;

@@ -70,18 +70,18 @@ def _source(relation: Relation) -> Source:
 
 
 def _inline_fact(rule: n.Rule) -> InlineFact:
-    args = tuple(map(_value, rule.head.args))
+    args = tuple(map(as_value, rule.head.args))
     match rule.body:
         case (n.Weight(n.Const(weight)),):
             return InlineFact(args, float(weight), str(rule.at))
     return InlineFact(args, None, str(rule.at))
 
 
-def _value(expr: n.Expr) -> Value:
+def as_value(expr: n.Expr) -> Value:
     if isinstance(expr, n.Const):
         return expr.value
     assert isinstance(expr, n.Compound)
-    args = tuple(map(_value, expr.args))
+    args = tuple(map(as_value, expr.args))
     if expr.functor == NIL:
         return ()
     if expr.functor == CONS and isinstance(args[1], tuple):

@@ -13,11 +13,15 @@ from dedux.check.program import Program, Relation
 from dedux.syntax import nodes as n
 
 
+def is_ground(*exprs: n.Expr) -> bool:
+    return all(isinstance(x, n.Const | n.Compound) for x in n.walk(*exprs))
+
+
 def is_data(rule: n.Rule) -> bool:
     """Whether it is a fact made of constants. Those are loaded like any others, not compiled."""
     match rule.body:
         case () | (n.Weight(n.Const(int() | float()), is_log=False),) if rule.yields is None:
-            return all(isinstance(x, n.Const | n.Compound) for x in n.walk(*rule.head.args))
+            return is_ground(*rule.head.args)
     return False
 
 

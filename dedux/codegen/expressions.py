@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import count
 
-from dedux.check.describe import as_setting
+from dedux.check.describe import as_setting, as_value
+from dedux.check.normalize import is_ground
 from dedux.check.typing_rules import RuleTypes, operation_type
-from dedux.codegen.writer import Unit, as_comment, identifier
+from dedux.codegen.writer import Unit, identifier
 from dedux.interface import Setting
 from dedux.syntax import nodes as n
-from dedux.syntax.unparse import unparse
 from dedux.values import Type
 
 TERMS = "&chart->store.terms"
@@ -102,7 +102,9 @@ class Expressions:
             case n.Const(float(value)):
                 return CValue(repr(value), kind)
             case n.Const() | n.Param():
-                return from_word(self._constant(as_setting(expr), kind, unparse(expr)), kind)
+                return from_word(self.unit.value(as_setting(expr), kind), kind)
+            case n.Compound() if is_ground(expr):
+                return CValue(self.unit.value(Setting(as_value(expr)), kind), kind)
             case n.Compound(functor, args):
                 words = [self.functor(functor), *(self.term(self.value(arg)) for arg in args)]
                 call = f"dx_compound({TERMS}, (DxWord[]){{{', '.join(words)}}}, {len(args)})"
@@ -131,11 +133,7 @@ class Expressions:
         return result
 
     def functor(self, name: str) -> str:
-        return self._constant(Setting(name), Type.SYMBOL, name)
-
-    def _constant(self, setting: Setting, kind: Type, written: str) -> str:
-        place = self.unit.constant(setting, kind)
-        return f"chart->setup.constants[{place} /* {as_comment(written)} */]"
+        return self.unit.value(Setting(name), Type.SYMBOL)
 
     def apply(self, op: str, args: list[CValue]) -> CValue:
         if op == "neg":
@@ -212,7 +210,7 @@ class Expressions:
 
     def match(self, pattern: n.Expr, value: CValue) -> None:
         """Binds the pattern's variables, or skips this instance."""
-        if isinstance(pattern, n.Compound):
+        if isinstance(pattern, n.Compound) and not is_ground(pattern):
             args, arity = self.fresh("args"), len(pattern.args)
             functor = self.functor(pattern.functor)
             self.out.line(

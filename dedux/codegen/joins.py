@@ -8,10 +8,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
-from dedux.codegen.expressions import SKIP, CValue, Expressions, from_word
+from dedux.codegen.expressions import SKIP, TERMS, CValue, Expressions, from_word
 from dedux.codegen.firing import firing_variables
 from dedux.codegen.writer import Unit, array
-from dedux.plan.loops import Choice, Compute, Join, Match, Probe, Read, Scan, Steps
+from dedux.interface import Setting
+from dedux.plan.loops import Choice, Compute, Join, Key, KeyPart, Match, Probe, Read, Scan, Steps
 from dedux.semirings import SEMIRINGS, Reading
 from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
@@ -70,11 +71,14 @@ class JoinWriter:
 
     # ---- Atoms
 
-    def _key(self, atom: int, columns: tuple[int, ...]) -> tuple[str, str]:
-        """The key, and the start of a C conditional for when its values fit their columns."""
+    def _key(self, atom: int, key: Key, values: tuple[n.Expr, ...]) -> tuple[str, str]:
+        """The key, and the C condition under which its values fit their columns."""
         types = self.unit.plan.spec.tables[self.atoms[atom].relation].types
         converted = [
-            self.code.convert(self.code.value(self.atoms[atom].args[c]), types[c]) for c in columns
+            self.code.convert(
+                self.code.value(value), Type.TERM if part.path else types[part.column]
+            )
+            for part, value in zip(key, values, strict=True)
         ]
         fits = " && ".join(condition for _, condition in converted if condition)
         return array("DxWord", [value.word for value, _ in converted]), fits
@@ -89,7 +93,7 @@ class JoinWriter:
         table, indexes = self.unit.table_id(relation), self.unit.plan.indexes[relation]
         found = f"chart->tables[{table}].items"
         if scan.key or relation in self.recursive:
-            key, fits = self._key(scan.atom, scan.key)
+            key, fits = self._key(scan.atom, scan.key, scan.values)
             found = f"dx_lookup(chart, {table}, {indexes.index(scan.key)}, {key})"
             found = f"{fits} ? {found} : (DxItems){{0}}" if fits else found
         self.out.line(f"DxItems {items} = {found};")
@@ -104,7 +108,7 @@ class JoinWriter:
             self.out.line(f"if ({item}->order >= {limit}) break;")
         if self.unit.plan.is_prunable(self.atoms[scan.atom].relation):
             self.out.line(f"if ({item}->flags & DX_PRUNED) {SKIP}")
-        self._bind_item(scan.atom, item, scan.key)
+        self._bind_item(scan.atom, item, scan.whole_columns)
 
     def _bind_item(self, atom: int, item: str, matched: tuple[int, ...]) -> None:
         self.items[atom] = item
@@ -115,7 +119,8 @@ class JoinWriter:
 
     def _probe(self, atom: int) -> None:
         item, limit = self.code.fresh("item"), self._limit(atom)
-        key, fits = self._key(atom, tuple(range(len(self.atoms[atom].args))))
+        args = self.atoms[atom].args
+        key, fits = self._key(atom, tuple(map(KeyPart, range(len(args)))), args)
         found = f"dx_find(chart, {self.unit.table_id(self.atoms[atom].relation)}, {key})"
         self.out.line(f"DxItem *{item} = {f'{fits} ? {found} : NULL' if fits else found};")
         if self.unit.plan.is_prunable(self.atoms[atom].relation):
@@ -190,3 +195,21 @@ class JoinWriter:
         if semiring.value_type is Type.INT:
             self.code.check(f"{value.code} < 0 ? DX_OVERFLOW : NULL")
         return value
+
+
+def write_indexing(unit: Unit, index: int, key: Key) -> None:
+    """An item whose terms lack the key's parts can never match, and is left out."""
+    words = []
+    with unit.out.block("do", "} while (0);"):
+        for place, part in enumerate(key):
+            word = f"item->args[{part.column}]"
+            for depth, (functor, arity, argument) in enumerate(part.path):
+                args = f"args{place}_{depth}"
+                unit.out.line(
+                    f"const DxWord *{args} = dx_match({TERMS}, {word}, "
+                    f"{unit.value(Setting(functor), Type.SYMBOL)}, {arity});"
+                )
+                unit.out.line(f"if (!{args}) {SKIP}")
+                word = f"{args}[{argument}]"
+            words.append(word)
+        unit.out.line(f"dx_index(chart, item, {index}, {array('DxWord', words)});")

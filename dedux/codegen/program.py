@@ -4,7 +4,7 @@ from dedux.check.describe import as_setting, source_numbers
 from dedux.check.program import GOAL, plain_name
 from dedux.check.search import named_columns
 from dedux.codegen.firing import write_firing
-from dedux.codegen.joins import JoinWriter
+from dedux.codegen.joins import JoinWriter, write_indexing
 from dedux.codegen.kernel import write_kernel
 from dedux.codegen.user_code import write_user_code
 from dedux.codegen.writer import Unit, array, c_bool
@@ -125,8 +125,7 @@ def _write_component(unit: Unit, number: int, component: Component) -> str:
             for table in component.tables:
                 with out.block(f"if (item->relation == {unit.table_id(table.name)})"):
                     for index, key in enumerate(plan.indexes[table.name] if indexes else ()):
-                        words = array("DxWord", [f"item->args[{column}]" for column in key])
-                        out.line(f"dx_index(chart, item, {index}, {words});")
+                        write_indexing(unit, index, key)
                     write_joins(joins, table)
         return name
 
@@ -193,7 +192,7 @@ def _write_description(
         fields = (
             f'"{"".join(kind.code for kind in table.types)}"',
             len(table.types),
-            len(unit.plan.indexes[table.name]),
+            array("const int", [str(len(key)) for key in unit.plan.indexes[table.name]]),
             _semiring(table),
             table.semiring.reading.value,
             table.shape.value,
@@ -209,7 +208,7 @@ def _write_description(
                     for t in c.tables
                 )
             ),
-            next((key[0] for key in unit.plan.indexes[table.name] if key), -1),
+            next((key[0].column for key in unit.plan.indexes[table.name] if key), -1),
             c_bool(_only_facts(unit.plan, table.name)),
             c_bool(_only_for_kernel(unit.plan, table.name)),
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from dedux.interface import Setting
 from dedux.plan.planner import Plan
-from dedux.values import Type
+from dedux.values import Type, show_value
 
 
 class Writer:
@@ -68,6 +68,14 @@ class Unit:
     def constant(self, setting: Setting, kind: Type) -> int:
         """Its place in the table that the runtime fills."""
         return self.constants.setdefault((setting, kind), len(self.constants))
+
+    def value(self, setting: Setting, kind: Type) -> str:
+        written = as_comment(
+            setting.value
+            if setting.is_param and isinstance(setting.value, str)
+            else show_value(setting.value)
+        )
+        return f"chart->setup.constants[{self.constant(setting, kind)} /* {written} */]"
 
     def table_id(self, name: str) -> str:
         return f"R{list(self.plan.spec.tables).index(name)}_{identifier(name)}"

@@ -25,7 +25,9 @@ def encode_rows(number: int, source: Source, rows: Iterable[Any], kind: type[Ded
 
 
 def _encode_row(number: int, source: Source, row: Any) -> bytes:
-    is_sequence = isinstance(row, Iterable) and not isinstance(row, str | Mapping)
+    is_sequence = type(row) in (list, tuple) or (
+        isinstance(row, Iterable) and not isinstance(row, str | Mapping)
+    )
     cells = list(row) if is_sequence else [row]
     arity = len(source.types)
     features = (
@@ -53,6 +55,8 @@ def _encode_row(number: int, source: Source, row: Any) -> bytes:
 
 
 def _cell(value: Any, kind: Type, column: str) -> Value:
+    if kind is Type.INT and type(value) is int and value in INT_RANGE:
+        return value
     if kind is Type.TERM:
         return term_from_json(value)
     if kind is Type.FLOAT:
@@ -65,6 +69,8 @@ def _cell(value: Any, kind: Type, column: str) -> Value:
 
 
 def _number(value: Any, what: str) -> float:
+    if type(value) is float and value == value:
+        return value
     if isinstance(value, bool) or (isinstance(value, int) and abs(value) > sys.float_info.max):
         raise DeduxError(f"expected {what}, but found {value!r}")
     if not isinstance(value, Real) or math.isnan(value):

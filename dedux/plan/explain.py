@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dedux.plan.loops import Choice, Component, Compute, Match, Probe, Read, Scan, Steps
+from dedux.plan.loops import Choice, Component, Compute, KeyPart, Match, Probe, Read, Scan, Steps
 from dedux.plan.order import Rank
 from dedux.plan.planner import Plan
 from dedux.syntax import nodes as n
@@ -20,11 +20,14 @@ def explain_agendas(plan: Plan) -> Iterator[str]:
             if not component.order.is_trivial:
                 details.append(f"rank {_rank(component.order.ranks[table.name])}")
             details += [
-                f"index on ({', '.join(f'${column + 1}' for column in key)})"
-                for key in plan.indexes[table.name]
+                f"index on ({', '.join(map(_key_part, key))})" for key in plan.indexes[table.name]
             ]
             types = ", ".join(kind.value for kind in table.types)
             yield f"    {table.name}{f'({types})' if types else ''}: {'; '.join(details)}"
+
+
+def _key_part(part: KeyPart) -> str:
+    return f"${part.column + 1}" + "".join(f".{index + 1}" for _, _, index in part.path)
 
 
 def _agenda(plan: Plan, component: Component) -> str:
@@ -63,8 +66,8 @@ def explain_loops(plan: Plan) -> Iterator[str]:
 def _steps(rule: n.Rule, steps: Steps, indent: str) -> Iterator[str]:
     for step in steps:
         match step:
-            case Scan(atom, key):
-                bound = ", ".join(unparse(rule.atoms[atom].args[column]) for column in key)
+            case Scan(atom, _, values):
+                bound = ", ".join(map(unparse, values))
                 yield f"{indent}for {unparse(rule.atoms[atom])}{f' by {bound}' if bound else ''}:"
                 indent += "  "
             case Probe(atom):

@@ -8,7 +8,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from dedux.check.typing_rules import RuleTypes, is_solvable
-from dedux.plan.loops import Choice, Computation, Compute, Match, Probe, Read, Scan, Step, Steps
+from dedux.plan.loops import (
+    Choice,
+    Computation,
+    Compute,
+    KeyPart,
+    Match,
+    Probe,
+    Read,
+    Scan,
+    Step,
+    Steps,
+)
 from dedux.syntax import nodes as n
 from dedux.transform.specialize import Table
 from dedux.values import Type
@@ -83,12 +94,7 @@ class JoinPlanner:
     def _scans(self, state: _State) -> list[Scan]:
         """The atoms that could be looped over, the likeliest to be small first."""
         scans = [
-            Scan(
-                i,
-                tuple(c for c, arg in enumerate(self.atoms[i].args) if n.names(arg) <= state.bound),
-            )
-            for i in state.atoms
-            if self.atoms[i].role is not n.Role.NEGATED
+            self._scan(i, state) for i in state.atoms if self.atoms[i].role is not n.Role.NEGATED
         ]
         return sorted(
             scans,
@@ -100,16 +106,44 @@ class JoinPlanner:
             ),
         )
 
+    def _scan(self, atom: int, state: _State) -> Scan:
+        patterns = {
+            c.left: c.right for c in state.conditions if isinstance(c, n.Compare) and c.op == "="
+        }
+
+        def known_parts(part: KeyPart, expr: n.Expr) -> Iterator[tuple[KeyPart, n.Expr]]:
+            if isinstance(expr, n.Compound):
+                for index, arg in enumerate(expr.args):
+                    yield from known_parts(
+                        KeyPart(part.column, (*part.path, (expr.functor, len(expr.args), index))),
+                        arg,
+                    )
+            elif n.names(expr) <= state.bound and not isinstance(expr, n.Op):
+                yield part, expr
+            elif (
+                not part.path
+                and isinstance(patterns.get(expr), n.Compound)
+                and not self.types.of(expr).is_number
+            ):
+                yield from known_parts(part, patterns[expr])
+
+        found = [
+            pair
+            for column, arg in enumerate(self.atoms[atom].args)
+            for pair in known_parts(KeyPart(column), arg)
+        ]
+        return Scan(atom, tuple(part for part, _ in found), tuple(value for _, value in found))
+
     def _is_filter(self, scan: Scan) -> bool:
         """A derived condition usually allows far more than is there."""
         atom = self.atoms[scan.atom]
         return atom.role is n.Role.SIDE and not self.tables[atom.relation].relation.has_facts
 
     def _is_keyed(self, scan: Scan) -> bool:
-        return any(isinstance(self.atoms[scan.atom].args[c], n.Var) for c in scan.key)
+        return any(isinstance(value, n.Var) for value in scan.values)
 
     def _free(self, scan: Scan) -> int:
-        return len(self.atoms[scan.atom].args) - len(scan.key)
+        return len(self.atoms[scan.atom].args) - len(scan.whole_columns)
 
     def _per_input(self, scan: Scan) -> bool:
         return self.tables[self.atoms[scan.atom].relation].per_input

@@ -12,11 +12,27 @@ from dedux.transform.specialize import Table
 
 
 @dataclass(frozen=True)
+class KeyPart:
+    """A column, or the part of its term that a path of (functor, arity, argument) leads to."""
+
+    column: int
+    path: tuple[tuple[str, int, int], ...] = ()
+
+
+Key = tuple[KeyPart, ...]
+
+
+@dataclass(frozen=True)
 class Scan:
-    """Loops over the items that agree with the bound columns."""
+    """Loops over the items whose key has these values."""
 
     atom: int
-    key: tuple[int, ...]
+    key: Key
+    values: tuple[n.Expr, ...]
+
+    @property
+    def whole_columns(self) -> tuple[int, ...]:
+        return tuple(part.column for part in self.key if not part.path)
 
 
 @dataclass(frozen=True)

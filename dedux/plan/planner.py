@@ -13,7 +13,7 @@ from dedux.kernel.select import plan_kernel
 from dedux.plan.best_first import joined_with_goal, only_lowers
 from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants
 from dedux.plan.joins import JoinPlanner
-from dedux.plan.loops import Choice, Component, Compute, Join, Scan, Steps
+from dedux.plan.loops import Choice, Component, Compute, Join, Key, Scan, Steps
 from dedux.plan.order import find_order
 from dedux.transform.facts import separate_facts
 from dedux.transform.fold import fold
@@ -26,7 +26,7 @@ class Plan:
     spec: Specialized
     types: list[RuleTypes]  # by rule
     components: list[Component]
-    indexes: dict[str, list[tuple[int, ...]]]  # by table: each index's key columns
+    indexes: dict[str, list[Key]]  # by table: each index's key
     variant: Variant
     kernel: Kernel | str  # or why there is none
 
@@ -70,7 +70,7 @@ def _plan(spec: Specialized, variant: Variant, no_kernel: str | None) -> Plan:
         planned = [
             whole if GOAL in names else planned[groups.index(names)] for names in components(graph)
         ]
-    indexes: dict[str, list[tuple[int, ...]]] = {name: [] for name in spec.tables}
+    indexes: dict[str, list[Key]] = {name: [] for name in spec.tables}
     for component in planned:
         for join in component.joins:
             for scan in _scans(join.steps):

@@ -12,7 +12,6 @@ from dedux.runtime import wire
 from dedux.runtime.library import Pointer, core, load_program
 from dedux.runtime.loading import Loaded
 from dedux.runtime.workspace import Workspace
-from dedux.values import Scalar
 
 MAX_IDLE = 256
 
@@ -59,7 +58,7 @@ class Engine:
         }
         self.model.call(c.dx_model_derive, ffi.new("DxSettings *", settings), raises=ModelError)
 
-    def _resolve(self, setting: Setting) -> Scalar:
+    def _resolve(self, setting: Setting) -> Any:
         return setting.resolve(self.loaded.params)
 
     def _control(self, control: Control) -> dict[str, Any]:
@@ -100,6 +99,7 @@ class Engine:
         """Likewise, with the chart, which stays as it is for as long as it is held."""
         pooled = self._acquire()
         lent = Workspace(pooled.chart, pooled.relations, pooled.rules, pooled.data)
+        lent.store = pooled.store
         lent.owners += (self, given)
         weakref.finalize(lent, self._recycle, pooled, running).atexit = False
         return lent, self._run(lent, given, request, running)
@@ -124,6 +124,7 @@ class Engine:
         running.charts.add(workspace.chart)
         try:
             for declaration, paths in given.files:
+                workspace.store.files.clear()
                 workspace.store.read(declaration, paths)
             for source, array in given.arrays.items():
                 workspace.store.set_dense(source, array)

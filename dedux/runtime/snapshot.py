@@ -11,7 +11,7 @@ from dedux.runtime.engine import Engine
 from dedux.runtime.loading import Loaded
 from dedux.runtime.runner import Runner
 from dedux.runtime.tasks import Method, Use, choose_method
-from dedux.semirings import SEMIRINGS
+from dedux.semirings import SEMIRINGS, UNIFORM
 from dedux.values import Scalar
 from dedux.variants import Purpose, Variant
 
@@ -47,6 +47,11 @@ def prepare(
         or method.sum != b"\0"
     ):
         return method, patterns, compiler(variant)
+    if method.deduction is SEMIRINGS["boolean"]:
+        # A kernel has no booleans, but a best score exists exactly when the goal does.
+        compiled = compiler(replace(variant, semiring=UNIFORM, purpose=Purpose.VALUE))
+        if compiled.has_kernel:
+            return replace(method, deduction=UNIFORM), patterns, compiled
     if not method.forest:
         return (
             method,

@@ -1,6 +1,7 @@
 """A chart in C: calling into it, reading its reports, and explaining its failures."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from threading import RLock
 from typing import Any
 
@@ -33,7 +34,7 @@ class Workspace:
         self.owners: list[object] = []
         self.lock = RLock()
 
-    @property
+    @cached_property
     def store(self) -> Store:
         return Store(self.core.c.dx_chart_store(self.chart), self.data.sources)
 
