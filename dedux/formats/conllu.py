@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dedux.errors import ModelError
-from dedux.formats.files import read_lines
+from dedux.formats.files import read_lines, read_settings
 
 
 class Token(NamedTuple):
@@ -26,6 +26,8 @@ class Token(NamedTuple):
 
 def read_conllu(path: str | PathLike[str]) -> Iterator[list[Token]]:
     """Each sentence's words, without multiword ranges (3-4) and empty nodes (8.1)."""
+    if not next(read_settings(Path(path)), None):  # which also refuses UTF-16 and bare CRs
+        raise ModelError(f"{path}:1: expected a sentence in CoNLL-U, but found none")
     lines = enumerate(read_lines(Path(path)), 1)
     for is_blank, block in groupby(lines, lambda pair: not pair[1].strip()):
         rows = [

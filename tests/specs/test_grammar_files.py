@@ -93,6 +93,8 @@ def test_conllu_skips_ranges_and_empty_nodes(file):
         (read_trees, "(S a)\n(S (A b)\n(S c)", "2: expected 1 more )"),
         (read_trees, "(S a))", "1: expected ( to begin"),
         (read_trees, "( (S a)\n( (S b))", "2: expected a label"),
+        (read_conllu, "", "1: expected a sentence"),
+        (read_conllu, "# text\r" + row(1, 0), "1: expected lines that end in LF"),
         (read_conllu, "1 w _ X", "1: expected 10 tab-separated columns"),
         (read_conllu, row(1, 0) + row(1, 0), "2: expected word 2"),
         (read_conllu, row(1, 2), "1: expected 0 or another word"),
