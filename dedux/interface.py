@@ -84,6 +84,18 @@ class Interface:
     word_penalty: tuple[Setting, Setting] | None  # the amount, and the feature's name
     help: str
 
+    @property
+    def optional_relations(self) -> dict[str, tuple[Declaration, int]]:
+        """Those that only an `optional model` reader fills, each with its source's number."""
+        per_input = {d.name for d in self.declarations if d.per_input}
+        return {
+            self.sources[number].relation: (d, number)
+            for d in self.declarations
+            if d.optional and d.name not in per_input
+            for number in d.sources
+            if number >= 0 and self.sources[number].relation.startswith(f"{d.name}.")
+        }
+
 
 @dataclass(frozen=True)
 class RuleInfo:

@@ -39,13 +39,21 @@ class Model:
         self._runners: dict[object, Runner] = {}
         self.encoder.check_format(self.options.input_format)
         has_lm = bool(interface.language_model and interface.language_model[0] in arguments.data)
-        _, _, compiled = prepare(
-            interface, compiler, arguments.params, has_lm, self.options, Use.RESULT
-        )
+        optional = interface.optional_relations
         with ThreadPoolExecutor(1) as pool:
-            building = pool.submit(load_program, compiled)
+            # Unless the data decides what is built, the C compiler runs while it loads.
+            if not any(declaration in arguments.data for declaration, _ in optional.values()):
+                _, _, compiled = prepare(
+                    interface,
+                    compiler,
+                    arguments.params,
+                    has_lm,
+                    frozenset(optional),
+                    self.options,
+                    Use.RESULT,
+                )
+                pool.submit(load_program, compiled)
             self._original = load_data(interface, arguments)
-            building.result()
         self._now = Snapshot(interface, compiler, self._original)
         self._runner({})
 

@@ -79,11 +79,9 @@ class Spec:
             raise OptionError(f"the stage must be one of {', '.join(STAGES)}, not {stage!r}")
         chosen = find_semiring(semiring)
         purpose = Purpose.BEST if chosen.selective and self.interface.has_output else Purpose.VALUE
-        return "\n".join(
-            self._compiler.show(
-                stage, Variant(chosen, purpose, without=read_passes(without_passes))
-            )
-        )
+        absent = frozenset(self.interface.optional_relations)
+        variant = Variant(chosen, purpose, without=read_passes(without_passes), absent=absent)
+        return "\n".join(self._compiler.show(stage, variant))
 
     def compile(self, variant: Variant) -> Compiled:
         if variant in self._compiled:

@@ -23,6 +23,7 @@ class Variant:
     queried: frozenset[str] = frozenset()  # relations whose values are wanted, besides the goal's
     without: frozenset[str] = frozenset()  # passes that are switched off
     profiles: bool = False
+    absent: frozenset[str] = frozenset()  # declared relations that are known to have no facts
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -35,6 +36,7 @@ class Variant:
             sorted(self.queried),
             sorted(self.without),
             self.profiles,
+            sorted(self.absent),
         )
 
 

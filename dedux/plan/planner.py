@@ -37,7 +37,7 @@ class Plan:
 
 
 def make_plan(program: Program, variant: Variant) -> Plan:
-    spec = specialize(program, variant.semiring, sorted(variant.queried))
+    spec = specialize(program, variant.semiring, sorted(variant.queried), variant.absent)
     if variant.purpose is Purpose.CHART:
         return _plan(spec, variant, f"the run needs {variant.purpose.value}")
     if variant.purpose is not Purpose.BEST and "fold" not in variant.without:

@@ -24,6 +24,7 @@ class Loaded:
     store: Store
     ngrams: Pointer  # the model to intersect with, or None
     ngram_stores: list[Store]  # which own the n-grams
+    absent: frozenset[str]  # the optional relations that got no facts
     arrays: dict[int, Dense] = field(default_factory=dict)  # by source
 
 
@@ -60,7 +61,12 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
         if interface.language_model and interface.language_model[0] == declaration.name:
             intersected = ngrams
     stores = [own for _, _, own in models]
-    return Loaded(params, arguments.weights, store, intersected, stores, _arrays(given))
+    absent = frozenset(
+        name
+        for name, (_, number) in interface.optional_relations.items()
+        if not c.dx_store_fact_count(store.pointer, number)
+    )
+    return Loaded(params, arguments.weights, store, intersected, stores, absent, _arrays(given))
 
 
 def replace_facts(original: Loaded, replacements: dict[Declaration, Any]) -> Loaded:

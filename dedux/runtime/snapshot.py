@@ -23,6 +23,7 @@ def prepare(
     compiler: Compiler,
     params: dict[str, Scalar],
     has_lm: bool,
+    absent: frozenset[str],
     options: RunOptions,
     use: Use,
 ) -> tuple[Method, list[Pattern], Compiled]:
@@ -35,6 +36,7 @@ def prepare(
         frozenset(p.relation for p in patterns),
         options.skipped_passes,
         options.show_profile,
+        absent,
     )
     scores_output = has_lm and method.deduction.has_scores
     if (
@@ -81,7 +83,13 @@ class Snapshot:
     def _make(self, options: RunOptions, use: Use) -> Runner:
         has_lm = self.loaded.ngrams is not None
         method, patterns, compiled = prepare(
-            self.interface, self.compiler, self.loaded.params, has_lm, options, use
+            self.interface,
+            self.compiler,
+            self.loaded.params,
+            has_lm,
+            self.loaded.absent,
+            options,
+            use,
         )
         scores_output = has_lm and use is not Use.QUERY and method.deduction.has_scores
         key = (

@@ -43,11 +43,14 @@ class Specialized:
     beams: dict[tuple[str, str], n.Beam]  # likewise
 
 
-def specialize(program: Program, main: Semiring, queried: Collection[str] = ()) -> Specialized:
+def specialize(
+    program: Program, main: Semiring, queried: Collection[str] = (), absent: Collection[str] = ()
+) -> Specialized:
     rules = [
         add_word_penalty(program.penalize, demote_structure(program, r)) for r in program.rules
     ]
     relations, rules = split_layers(program, rules)
+    rules = _able_to_fire(relations, rules, absent) if absent else rules
     by_head = defaultdict(list)
     for rule in rules:
         by_head[rule.head.relation].append(rule)
@@ -130,3 +133,18 @@ def specialize(program: Program, main: Semiring, queried: Collection[str] = ()) 
             full_name, relation, relation.types, semiring, valued, shape, per_input
         )
     return Specialized(program, tables, special, main, estimates, beams)
+
+
+def _able_to_fire(
+    relations: dict[str, Relation], rules: list[n.Rule], absent: Collection[str]
+) -> list[n.Rule]:
+    filled = {name for name, r in relations.items() if r.has_facts and name not in absent}
+    while True:
+        able = [
+            rule
+            for rule in rules
+            if all(a.relation in filled for a in rule.atoms if a.role is not n.Role.NEGATED)
+        ]
+        if (heads := {rule.head.relation for rule in able}) <= filled:
+            return able
+        filled |= heads

@@ -7,6 +7,7 @@ import dedux
 scores = {
     "emission": np.array([[2.0, 0.0], [0.0, 0.5], [1.0, 0.0]]),  # by position and state
     "transition": np.array([[1.0, -1.0], [-1.0, 1.0]]),  # states like to stay as they are
+    "length": [3],
 }
 crf = dedux.load("chain")
 print(crf.run(scores).output)

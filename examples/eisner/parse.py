@@ -33,11 +33,11 @@ def main(train: str, test: str) -> None:
             possible[kind] += 1
             linked[kind] += sentence[dependent - 1].head == head
 
-    def scores(sentence: list[Token]) -> dict[str, np.ndarray]:
+    def scores(sentence: list[Token]) -> dict[str, object]:
         arc = np.zeros((len(sentence) + 1, len(sentence) + 1))
         for place, kind in kinds(sentence).items():
             arc[place] = np.log((linked[kind] + 0.01) / (possible[kind] + 1))
-        return {"arc": arc}
+        return {"arc": arc, "length": [len(sentence)]}
 
     sentences = list(read_conllu(test))
     results = dedux.load("eisner").run_many(map(scores, sentences))

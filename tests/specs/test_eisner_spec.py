@@ -35,11 +35,11 @@ def test_every_projective_tree(single_root, counts):
             for heads in candidates
             if is_projective_tree(heads) and (not single_root or [*heads.values()].count(0) == 1)
         ]
-        assert check(model, {"arc": arc}, trees) == count
+        assert check(model, {"arc": arc, "length": [n]}, trees) == count
 
 
 def test_a_last_word_with_no_possible_arc_is_not_dropped():
     arc = np.zeros((3, 3))
     arc[2, :] = arc[:, 2] = -np.inf
     assert EISNER.load().run({"arc": arc, "length": [2]}).value is None
-    assert EISNER.load().run({"arc": [(0, 1, 1), (1, 2, 0)]}).value is None
+    assert EISNER.load().run({"arc": [(0, 1, 1), (1, 2, 0)], "length": [2]}).value is None

@@ -24,7 +24,7 @@ def test_chain():
             )
             for path in product(range(3), repeat=n)
         ]
-        check(model, {"emission": emission, "transition": transition}, paths)
+        check(model, {"emission": emission, "transition": transition, "length": [n]}, paths)
     emission[-1] = -np.inf
     assert model.run({"emission": emission, "transition": transition, "length": [4]}).value is None
 

@@ -29,7 +29,9 @@ def test_chain():
     edges = transition.T + emission[1:, :, None]  # by position, state and previous state
     edges[0] += emission[0]
     crf = struct.LinearChainCRF(batch(edges))
-    chart = dedux.load("chain").chart({"emission": emission, "transition": transition})
+    chart = dedux.load("chain").chart(
+        {"emission": emission, "transition": transition, "length": [6]}
+    )
     agree(chart.value, crf.partition)
     agree(chart.gradient("transition").T, crf.marginals.sum(1))
     agree(chart.gradient("emission")[1:], crf.marginals.sum(3))
@@ -44,7 +46,7 @@ def test_eisner(single_root):
 
     arc = normal(7, 7)
     crf = struct.DependencyCRF(batch(roots_on_diagonal(arc)), multiroot=not single_root)
-    chart = dedux.load("eisner", single_root=single_root).chart({"arc": arc})
+    chart = dedux.load("eisner", single_root=single_root).chart({"arc": arc, "length": [6]})
     agree(chart.value, crf.partition)
     agree(roots_on_diagonal(chart.gradient("arc")), crf.marginals)
 
