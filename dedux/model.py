@@ -42,7 +42,7 @@ class Model:
         optional = interface.optional_relations
         with ThreadPoolExecutor(1) as pool:
             # Unless the data decides what is built, the C compiler runs while it loads.
-            if not any(declaration in arguments.data for declaration, _ in optional.values()):
+            if not any(d.name in arguments.data for d, _ in optional.values()):
                 _, _, compiled = prepare(
                     interface,
                     compiler,
