@@ -30,6 +30,7 @@ import pytest
 
 import dedux
 from dedux.semirings import SEMIRINGS
+from dedux.variants import Variant
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -105,7 +106,7 @@ def write_file(block):
         mistakes = None
         try:
             # This also caches the C, so that each command need not build the parser anew.
-            dedux.compile(path).compile(SEMIRINGS["viterbi"])
+            dedux.compile(path).compile(Variant(SEMIRINGS["viterbi"]))
         except dedux.SpecError as error:
             mistakes = str(error)
         if bool(mistakes) != ("wrong" in block.words):
