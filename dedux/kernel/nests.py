@@ -68,7 +68,8 @@ class NestPlanner:
             is_closure and any(x.table not in self.frame.derived for x in moving.values())
         ):
             skeleton = self._order(Skeleton(affine, moving, {RANK}), is_closure)
-            if self._rows_are_long_enough(skeleton):
+            # One tilt serves a whole row.
+            if not self._tilt(affine).coefficient(LANE) and self._rows_are_long_enough(skeleton):
                 return skeleton
         return self._order(Skeleton(affine, None, {RANK}), is_closure)
 
@@ -295,7 +296,7 @@ class NestPlanner:
     ) -> list[tuple[Step, set[str]]]:
         """Each with the symbols that it needs. Loads come first, so that a zero cuts the rest
         short."""
-        affine, frame = skeleton.affine, self.frame
+        affine = skeleton.affine
         rule, moving = affine.rule, skeleton.moving or {}
         lane = {LANE} if skeleton.moving is not None else set()
         factors: list[tuple[Step, set[str]]] = [
@@ -307,6 +308,15 @@ class NestPlanner:
                 listing = Listing(atom.relation, tuple(range(len(atom.args))))
                 factors.append((Absent(index, listing), symbols(*affine.atoms[index])))
         factors += [(Evaluate(literal), affine.symbols_of(literal)) for literal in affine.literals]
+        if (tilt := self._tilt(affine)) != Linear():
+            factors.append((Tilt(tilt), symbols(tilt)))
+        return factors
+
+    def _tilt(self, affine: Affine) -> Linear:
+        """How far the head's rank is above the sum of its atoms', where values are scaled."""
+        frame, rule = self.frame, affine.rule
+        if frame.tables[rule.head.relation].semiring.native != "inside":
+            return Linear()
 
         def rank(table: str, args: Forms) -> Linear:
             return frame.rank(table, args) if table in frame.ranks else Linear.variable(TOP_RANK)
@@ -316,10 +326,7 @@ class NestPlanner:
             for a, args in zip(rule.atoms, affine.atoms, strict=True)
             if a.relation in frame.derived
         )
-        tilt = Linear.combine([(1, rank(rule.head.relation, affine.head)), *below])
-        if tilt != Linear() and frame.tables[rule.head.relation].semiring.native == "inside":
-            factors.append((Tilt(tilt), symbols(tilt)))
-        return factors
+        return Linear.combine([(1, rank(rule.head.relation, affine.head)), *below])
 
     def _scatter(
         self, skeleton: Skeleton, required: list[Linear], factors: list[tuple[Step, set[str]]]
