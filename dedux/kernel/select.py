@@ -17,6 +17,7 @@ from dedux.kernel.nests import NestPlanner, Skeleton
 from dedux.plan.invariants import Invariants
 from dedux.plan.linear import Linear
 from dedux.plan.loops import Component
+from dedux.plan.order import Rank
 from dedux.syntax import nodes as n
 from dedux.transform.specialize import Specialized
 from dedux.values import Type
@@ -63,11 +64,11 @@ def plan_kernel(
 
     rules = [as_affine(spec, i, types[i], name_symbol) for i in numbers]
     level = {number for number, _ in ordered.order.level}
-    closures = {rule.number: _closure(spec, rule, names) for rule in rules if rule.number in level}
+    ranks = ordered.order.ranks
+    closures = {rule.number: _closure(rule, names, ranks) for rule in rules if rule.number in level}
     if len({spec.rules[number].head.relation for number in closures}) < len(closures):
         raise Unsuitable("several rules keep the rank of one relation")
 
-    ranks = ordered.order.ranks
     tables = [spec.tables[name] for name in (GOAL, *(name for name in names if name != GOAL))]
 
     def skeletons(planner: NestPlanner) -> list[Skeleton]:
@@ -182,7 +183,7 @@ def _domains(spec: Specialized, rules: list[n.Rule]) -> dict[tuple[str, int], in
     }
 
 
-def _closure(spec: Specialized, affine: Affine, names: list[str]) -> tuple[int, int]:
+def _closure(affine: Affine, names: list[str], ranks: dict[str, Rank]) -> tuple[int, int]:
     """For `item(X, ...) <- item(Y, ...), table(X, Y)`, the columns of X and Y in the table."""
     rule = affine.rule
     own = [i for i, atom in enumerate(rule.atoms) if atom.relation == rule.head.relation]
@@ -197,6 +198,7 @@ def _closure(spec: Specialized, affine: Affine, names: list[str]) -> tuple[int, 
         if (
             distinct
             and len(changed) == 1
+            and not ranks[rule.head.relation].coefficients[affine.head.index(changed[0][0])]
             and name not in names
             and len(table) == 2
             and set(table) == set(changed[0])
