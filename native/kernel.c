@@ -28,11 +28,12 @@ static bool read_bases(DxSheets *sheets, DxArena *arena, bool per_input) {
 }
 
 static bool build_lists(DxSheets *sheets, DxArena *arena, bool per_input) {
+    feclearexcept(FE_ALL_EXCEPT); /* a closure multiplies weights */
     for (int i = 0; i < sheets->kernel->listing_count; i++)
         if (is_per_input(sheets, sheets->kernel->listings[i].relation) == per_input &&
             !dx_build_list(sheets, arena, i))
             return false;
-    return true;
+    return !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW);
 }
 
 static bool prepare_model(DxSheets *sheets) {
@@ -53,8 +54,7 @@ static bool prepare_model(DxSheets *sheets) {
         sheets->symbols[i] =
             dx_symbol_id(sheets, arena, kernel->symbols[i].domain,
                          sheets->chart->setup.constants[kernel->symbols[i].constant]);
-    feclearexcept(FE_ALL_EXCEPT);
-    return build_lists(sheets, arena, false) && !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW);
+    return build_lists(sheets, arena, false);
 }
 
 void dx_free_sheets(DxSheets *sheets) {
