@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <stdlib.h>
 
-enum { MAX_ATTEMPTS = 5, CELLS_PER_ITEM = 4000, LEAST_TRIAL = 100 };
+enum { MAX_ATTEMPTS = 5, CELLS_PER_ITEM = 4000, LANES_PER_ITEM = 32, LEAST_TRIAL = 100 };
 
 static bool is_per_input(const DxSheets *sheets, int relation) {
     return sheets->chart->program->relations[relation].per_input;
@@ -116,12 +116,15 @@ static bool sweep(DxSheets *sheets) {
 static void derive_rest(void *chart) { dx_derive_part(chart, DX_AFTER_BASE); }
 
 /* Boxes say nothing of how full they are, so the agenda first gets a try that is too short to
- * matter. */
-static bool agenda_finishes_soon(DxChart *chart, double cells) {
+ * matter. A very long row is usually a table of one column, which is walked cell by cell. */
+static bool agenda_finishes_soon(DxSheets *sheets, const DxSheet *planned, double cells) {
+    DxChart *chart = sheets->chart;
     int64_t limit = chart->setup.limits.max_items, count = chart->item_count;
-    if (cells / CELLS_PER_ITEM < LEAST_TRIAL) return false;
-    chart->setup.limits.max_items =
-        (int64_t)fmin((double)limit, (double)count + cells / CELLS_PER_ITEM);
+    double items = cells / CELLS_PER_ITEM;
+    for (int i = 0; i < sheets->kernel->layout_count; i++)
+        items = fmax(items, (double)planned[i].longest_row / LANES_PER_ITEM);
+    if (items < LEAST_TRIAL) return false;
+    chart->setup.limits.max_items = (int64_t)fmin((double)limit, (double)count + items);
     bool finished = dx_attempt(&chart->store.arena, derive_rest, chart);
     chart->setup.limits.max_items = limit;
     if (!finished) chart->item_count = count;
@@ -137,7 +140,7 @@ static void run(void *context) {
     DxSheet *planned = DX_NEW(arena, DxSheet, sheets->kernel->layout_count);
     double cells = dx_measure_sheets(sheets, planned);
     if (cells < 0) return;
-    if (agenda_finishes_soon(sheets->chart, cells)) {
+    if (agenda_finishes_soon(sheets, planned, cells)) {
         sheets->outcome = DX_LEFT_TO_AGENDA;
     } else if (build_lists(sheets, arena, true)) {
         dx_lay_out_sheets(sheets, planned, cells);

@@ -2,7 +2,7 @@
 #include "kernel.h"
 #include <stdlib.h>
 
-static const double MAX_ROWS = 1 << 26, MAX_POOL = INT32_MAX, MAX_CELLS_PER_ENTRY = 200,
+static const double MAX_ROWS = 1 << 26, MAX_POOL = INT32_MAX - (1 << 27), MAX_CELLS_PER_ENTRY = 200,
                     SMALL_SHEET = 1 << 18;
 
 static int arity_of(const DxSheets *sheets, const DxLayout *layout) {
@@ -44,6 +44,10 @@ static double measure(const DxSheets *sheets, const DxLayout *layout, DxSheet *s
     return rows * (double)(sheet->longest_row + sheets->kernel->vector_lanes);
 }
 
+static double allowed_cells(const DxSheets *sheets) {
+    return fmin(MAX_POOL, (double)sheets->chart->setup.limits.max_bytes / 24);
+}
+
 double dx_measure_sheets(DxSheets *sheets, DxSheet *planned) {
     double total = 0;
     for (int i = 0; i < sheets->kernel->layout_count; i++) {
@@ -52,7 +56,9 @@ double dx_measure_sheets(DxSheets *sheets, DxSheet *planned) {
         bool too_sparse =
             layout->is_base && cells > SMALL_SHEET &&
             cells > MAX_CELLS_PER_ENTRY * (double)sheets->bases[layout->relation].count;
-        if (cells < 0 || too_sparse) return -1;
+        /* The row of zeros and the scratch rows are as long as the longest. */
+        bool too_long = (double)planned[i].longest_row > fmin(MAX_ROWS, allowed_cells(sheets) / 4);
+        if (cells < 0 || too_sparse || too_long) return -1;
         total += cells;
     }
     return total;
@@ -183,9 +189,8 @@ void dx_lay_out_sheets(DxSheets *sheets, const DxSheet *planned, double cells) {
     }
     int64_t zero_row = (longest + 2 * DX_BLOCK_MARGIN) & -DX_BLOCK_MARGIN,
             lasting_used = sheets->lasting_used;
-    double allowed = fmin(MAX_POOL, (double)sheets->chart->setup.limits.max_bytes / 24);
     sheets->lasting_used = 0;
-    sheets->capacity = (int64_t)fmin(cells, allowed) + zero_row + 2 * DX_BLOCK_MARGIN;
+    sheets->capacity = (int64_t)fmin(cells, allowed_cells(sheets)) + zero_row + 2 * DX_BLOCK_MARGIN;
     same &= zero_row == sheets->zero_row &&
             8 * (size_t)sheets->capacity <= sheets->buffers[DX_POOL_BUFFER].size;
     sheets->pool = dx_kernel_buffer(sheets, DX_POOL_BUFFER, 8 * (size_t)sheets->capacity);

@@ -12,6 +12,7 @@ from dedux.plan.linear import Linear
 from dedux.syntax import nodes as n
 
 _KINDS = {"best": "DX_MAXIMA", "inside": "DX_SUMS", "count": "DX_WHOLE_SUMS"}
+_MAX_RANKS = 2**26  # more means that small boxes lie far apart
 
 
 def write_kernel(unit: Unit, kernel: Kernel, backward: bool) -> None:
@@ -113,7 +114,15 @@ def _write_pass(
                 )
                 for ends in (("low", "high"), ("high", "low"))
             )
-            out.line(f"dx_cover(&ranks, {rank.offset}{low}, {rank.offset}{high});")
+            filled = " && ".join(
+                f"{box}[{i}].low <= {box}[{i}].high" for i in range(len(rank.coefficients))
+            )
+            out.line(
+                f"if ({filled or 'true'}) "
+                f"dx_cover(&ranks, {rank.offset}{low}, {rank.offset}{high});"
+            )
+        out.line("if (ranks.low > ranks.high) ranks = (DxInterval){0, -1};")
+        out.line(f"if (ranks.high - ranks.low > {_MAX_RANKS}) return false;")
         out.line("sheets->top_rank = ranks.high;")
         call_all(first, "0")
         loop = (
