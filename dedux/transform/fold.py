@@ -28,6 +28,9 @@ class _Fold:
 
 
 def fold(spec: Specialized) -> Specialized:
+    # A new relation has no estimate and no beam, so it would change what the search finds.
+    if spec.estimates or any(kind != "pop" for _, kind in spec.beams):
+        return spec
     tables, done, numbers = dict(spec.tables), [], count(1)
     graph = dependencies(spec.rules)
     todo = list(reversed(spec.rules))
@@ -35,7 +38,9 @@ def fold(spec: Specialized) -> Specialized:
         rule = todo.pop()
         head = tables[rule.head.relation]
         recursive = {a.relation for a in rule.atoms if head.name in reachable(graph, [a.relation])}
-        best = min(_folds(rule, recursive), key=lambda found: found.cost, default=None)
+        # What drives the rule stays in the fold: the other atoms' own join may be far larger.
+        drivers = recursive or {a.relation for a in rule.atoms if tables[a.relation].per_input}
+        best = min(_folds(rule, drivers), key=lambda found: found.cost, default=None)
         if best is None or not head.has_values or (number := next(numbers)) > MAX_FOLDS:
             done.append(rule)
             continue
@@ -92,7 +97,7 @@ def _is_safe(literal: n.Literal) -> bool:
     )
 
 
-def _folds(rule: n.Rule, recursive: set[str]) -> Iterator[_Fold]:
+def _folds(rule: n.Rule, drivers: set[str]) -> Iterator[_Fold]:
     # A condition usually keeps a join small in ways that counting variables cannot see.
     if len(rule.factors) != len(rule.atoms):
         return
@@ -111,7 +116,7 @@ def _folds(rule: n.Rule, recursive: set[str]) -> Iterator[_Fold]:
     for chosen in (*combinations(places, 1), *combinations(places, 2)):
         atoms = [atom for i in chosen if isinstance(atom := rule.body[i], n.Atom)]
         connected = len(atoms) == 1 or free(atoms[0]) & free(atoms[1])
-        if not connected or (recursive and recursive.isdisjoint(atom.relation for atom in atoms)):
+        if not connected or (drivers and drivers.isdisjoint(atom.relation for atom in atoms)):
             continue
         own = free(*atoms)
         moved = [
