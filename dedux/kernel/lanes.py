@@ -81,7 +81,8 @@ def moving_atoms(affine: Affine, frame: Frame) -> dict[int, Layout] | None:
     if any(abs(test.coefficient(LANE)) > 1 for test in affine.tests):
         return None
     directions = [tuple(arg.coefficient(LANE) for arg in args) for args in affine.atoms]
-    # A symbol that only moving base atoms hold would need a loop over its whole vocabulary.
+    # A symbol that only moving base atoms hold would need a loop over its whole vocabulary. So
+    # would a number that is looked up there for use elsewhere, such as a size or a word's id.
     enumerable = symbols(*affine.head)
     for atom, args, direction in zip(rule.atoms, affine.atoms, directions, strict=True):
         if atom.relation in frame.derived or (
@@ -100,6 +101,7 @@ def moving_atoms(affine: Affine, frame: Frame) -> dict[int, Layout] | None:
                 if kind is not Type.INT
             )
         )
+        labels |= symbols(*affine.atoms[index]) & _used_apart_from(affine, index)
         is_mask = atom.role is n.Role.SIDE and not table.has_values and not table.relation.has_facts
         if frame.derived.get(atom.relation, layout) != layout or max(map(abs, direction)) > 1:
             return None
@@ -107,6 +109,11 @@ def moving_atoms(affine: Affine, frame: Frame) -> dict[int, Layout] | None:
             return None
         moving[index] = layout
     return moving
+
+
+def _used_apart_from(affine: Affine, index: int) -> set[str]:
+    others = (form for i, args in enumerate(affine.atoms) if i != index for form in args)
+    return symbols(*others).union(*map(affine.symbols_of, affine.literals))
 
 
 def _directions(table: Table, rank: Rank | None) -> Iterator[Direction]:
