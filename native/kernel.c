@@ -125,7 +125,10 @@ static bool agenda_finishes_soon(DxSheets *sheets, const DxSheet *planned, doubl
         items = fmax(items, (double)planned[i].longest_row / LANES_PER_ITEM);
     if (items < LEAST_TRIAL) return false;
     chart->setup.limits.max_items = (int64_t)fmin((double)limit, (double)count + items);
+    size_t size = sizeof *chart->profile * (size_t)chart->program->rule_count;
+    void *profile = chart->profile ? dx_copy(&chart->store.arena, chart->profile, size) : NULL;
     bool finished = dx_attempt(&chart->store.arena, derive_rest, chart);
+    if (!finished && profile) memcpy(chart->profile, profile, size); /* a clock was left running */
     chart->setup.limits.max_items = limit;
     if (!finished) chart->item_count = count;
     chart->divergent = NULL;

@@ -98,11 +98,13 @@ def _write_pass(
     def call_all(calls: list[tuple[int, str]], rank: str) -> None:
         for number, function in calls:
             with unit.timed(number, in_kernel=True):
-                out.line(f"if (!{function}(sheets, {rank})) return false;")
+                out.line(f"done = {function}(sheets, {rank});")
+            out.line("if (!done) return false;")
 
     out.line()
     with out.block(f"static bool dx_{name}(DxSheets *sheets)"):
         out.line("DxChart *const chart = sheets->chart;")
+        out.line("bool done;")
         out.line("DxInterval ranks = {DX_FAR, -DX_FAR};")
         for table, rank in kernel.ranks.items():
             box = f"sheets->boxes[{unit.table_id(table)}]"
@@ -196,6 +198,7 @@ def _write_description(unit: Unit, storage: Storage, kind: str, backward: bool) 
             ]
         )
 
+    names = (*kernel.derived, *kernel.bases)
     symbols = [
         braces([unit.constant(setting, t), domain])
         for setting, t, domain in kernel.symbols.values()
@@ -203,9 +206,7 @@ def _write_description(unit: Unit, storage: Storage, kind: str, backward: bool) 
     out.line()
     with out.block("static const DxKernel dx_this_kernel =", "};"):
         out.line(f"{kind},")
-        out.line(
-            f"{array('const DxKernelTable', [table(name) for name in (*kernel.derived, *kernel.bases)])},"
-        )
+        out.line(f"{array('const DxKernelTable', list(map(table, names)))},")
         out.line(f"{array('const DxLayout', list(map(layout, storage.layouts)))},")
         out.line(f"{array('const DxListing', list(map(listing, storage.listings)))},")
         out.line(f"{array('const DxKernelSymbol', symbols)},")
