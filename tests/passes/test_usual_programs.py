@@ -1,6 +1,6 @@
 """The usual dynamic programs, with and without kernels and folds.
 
-Each runs in one semiring. To try them all in every one, set DEDUX_EVERY_SEMIRING.
+Most run in one semiring each. To try them all in every one, set DEDUX_EVERY_SEMIRING.
 """
 
 import os
@@ -13,13 +13,18 @@ from usual_programs import PROGRAMS
 import dedux
 
 SEMIRINGS = ("viterbi", "inside", "count", "tropical")
+# No box bounds a sum of widths, and `N // 2` is not linear.
+LEFT_TO_THE_AGENDA = {"cky_by_width", "binomials"}
+SLOW_OR_ALIKE = {"itg", "tree_adjoining", "cky_inclusive", "trigram_hmm", "affine_gaps", "crf"}
 CASES = (
     list(product(PROGRAMS, SEMIRINGS))
     if os.environ.get("DEDUX_EVERY_SEMIRING")
-    else list(zip(PROGRAMS, cycle(SEMIRINGS)))
+    else [
+        (name, semiring)
+        for name, semiring in zip(PROGRAMS, cycle(SEMIRINGS))
+        if name not in LEFT_TO_THE_AGENDA | SLOW_OR_ALIKE
+    ]
 )
-# No box bounds a sum of widths, and `N // 2` is not linear.
-LEFT_TO_THE_AGENDA = {"cky_by_width", "binomials"}
 
 
 @pytest.mark.parametrize(("name", "semiring"), CASES)
