@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <stdlib.h>
 
-enum { MAX_ATTEMPTS = 5, CELLS_PER_ITEM = 4000, LEAST_TRIAL = 100 };
+enum { MAX_ATTEMPTS = 5, CELLS_PER_ITEM = 4000, LANES_PER_ITEM = 32, LEAST_TRIAL = 100 };
 
 static bool is_per_input(const DxSheets *sheets, int relation) {
     return sheets->chart->program->relations[relation].per_input;
@@ -28,11 +28,12 @@ static bool read_bases(DxSheets *sheets, DxArena *arena, bool per_input) {
 }
 
 static bool build_lists(DxSheets *sheets, DxArena *arena, bool per_input) {
+    feclearexcept(FE_ALL_EXCEPT); /* a closure multiplies weights */
     for (int i = 0; i < sheets->kernel->listing_count; i++)
         if (is_per_input(sheets, sheets->kernel->listings[i].relation) == per_input &&
             !dx_build_list(sheets, arena, i))
             return false;
-    return true;
+    return !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW);
 }
 
 static bool prepare_model(DxSheets *sheets) {
@@ -53,8 +54,7 @@ static bool prepare_model(DxSheets *sheets) {
         sheets->symbols[i] =
             dx_symbol_id(sheets, arena, kernel->symbols[i].domain,
                          sheets->chart->setup.constants[kernel->symbols[i].constant]);
-    feclearexcept(FE_ALL_EXCEPT);
-    return build_lists(sheets, arena, false) && !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW);
+    return build_lists(sheets, arena, false);
 }
 
 void dx_free_sheets(DxSheets *sheets) {
@@ -116,13 +116,19 @@ static bool sweep(DxSheets *sheets) {
 static void derive_rest(void *chart) { dx_derive_part(chart, DX_AFTER_BASE); }
 
 /* Boxes say nothing of how full they are, so the agenda first gets a try that is too short to
- * matter. */
-static bool agenda_finishes_soon(DxChart *chart, double cells) {
+ * matter. A very long row is usually a table of one column, which is walked cell by cell. */
+static bool agenda_finishes_soon(DxSheets *sheets, const DxSheet *planned, double cells) {
+    DxChart *chart = sheets->chart;
     int64_t limit = chart->setup.limits.max_items, count = chart->item_count;
-    if (cells / CELLS_PER_ITEM < LEAST_TRIAL) return false;
-    chart->setup.limits.max_items =
-        (int64_t)fmin((double)limit, (double)count + cells / CELLS_PER_ITEM);
+    double items = cells / CELLS_PER_ITEM;
+    for (int i = 0; i < sheets->kernel->layout_count; i++)
+        items = fmax(items, (double)planned[i].longest_row / LANES_PER_ITEM);
+    if (items < LEAST_TRIAL) return false;
+    chart->setup.limits.max_items = (int64_t)fmin((double)limit, (double)count + items);
+    size_t size = sizeof *chart->profile * (size_t)chart->program->rule_count;
+    void *profile = chart->profile ? dx_copy(&chart->store.arena, chart->profile, size) : NULL;
     bool finished = dx_attempt(&chart->store.arena, derive_rest, chart);
+    if (!finished && profile) memcpy(chart->profile, profile, size); /* a clock was left running */
     chart->setup.limits.max_items = limit;
     if (!finished) chart->item_count = count;
     chart->divergent = NULL;
@@ -137,7 +143,7 @@ static void run(void *context) {
     DxSheet *planned = DX_NEW(arena, DxSheet, sheets->kernel->layout_count);
     double cells = dx_measure_sheets(sheets, planned);
     if (cells < 0) return;
-    if (agenda_finishes_soon(sheets->chart, cells)) {
+    if (agenda_finishes_soon(sheets, planned, cells)) {
         sheets->outcome = DX_LEFT_TO_AGENDA;
     } else if (build_lists(sheets, arena, true)) {
         dx_lay_out_sheets(sheets, planned, cells);
