@@ -228,7 +228,7 @@ static bool sweep_back(DxSheets *sheets) {
     sheets->adjoints = memset(dx_kernel_buffer(sheets, DX_ADJOINT_BUFFER, size), 0, size);
     for (int i = 0; i < sheets->kernel->listing_count; i++)
         sheets->lists[i].adjoints =
-            DX_NEW(&sheets->chart->store.arena, double, sheets->lists[i].count);
+            DX_NEW(&sheets->chart->store.arena, double, sheets->lists[i].count + DX_BLOCK_MARGIN);
     feclearexcept(FE_ALL_EXCEPT);
     *goal_in(sheets, sheets->adjoints) = 1 / *goal_in(sheets, sheets->pool);
     return sheets->kernel->backward(sheets) && stayed_in_range(sheets);

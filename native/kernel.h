@@ -80,9 +80,10 @@ typedef struct {
 typedef struct {
     int32_t count;
     int32_t *coordinates; /* all of an entry's columns, in their own order */
-    double *values, *adjoints;
+    double *values, *adjoints; /* each followed by DX_BLOCK_MARGIN zeros */
     int32_t *origins;  /* places in the base table */
     int32_t *run_ends; /* for each entry, the first one after its run */
+    int32_t run_length; /* 0 unless the runs are long, and alike in their other columns */
     int32_t *starts;   /* by key, if the keys' box is small; otherwise entries are bisected */
     DxInterval keys[DX_MAX_AXES];
 } DxList;
@@ -106,7 +107,7 @@ typedef struct {
     size_t size;
 } DxBuffer;
 
-enum { DX_POOL_BUFFER, DX_ADJOINT_BUFFER, DX_SCRATCH_BUFFER, DX_FIRST_SHEET_BUFFER };
+enum { DX_POOL_BUFFER, DX_ADJOINT_BUFFER, DX_SCRATCH_BUFFER, DX_PANEL_BUFFER, DX_FIRST_SHEET_BUFFER };
 
 typedef enum { DX_DECLINED, DX_NO_GOAL, DX_SOLVED, DX_LEFT_TO_AGENDA } DxKernelOutcome;
 

@@ -1,7 +1,7 @@
 /* Listings: a base table's entries, sorted for the loop that walks them. */
 #include "kernel.h"
 
-enum { MAX_DIRECT_KEYS = 1 << 22, MAX_CLOSURE_CORE = 512 };
+enum { MAX_DIRECT_KEYS = 1 << 22, MAX_CLOSURE_CORE = 512, MIN_SHARED_RUN = 4 };
 
 /* A stable sort by one column, sixteen bits at a time. */
 static void sort_by_column(DxArena *arena, const DxBase *base, int arity, int column,
@@ -63,6 +63,21 @@ DxInterval dx_bisect(const DxList *list, const DxListing *listing, int arity, co
     return (DxInterval){low, high};
 }
 
+static int32_t shared_run_length(const DxList *list, const DxListing *listing, int arity) {
+    int32_t length = list->count ? list->run_ends[0] : 0;
+    if (length < MIN_SHARED_RUN || length == list->count) return 0;
+    bool is_sorted[DX_MAX_AXES] = {0};
+    for (int i = 0; i < listing->key_count + listing->run_count; i++)
+        is_sorted[listing->columns[i]] = true;
+    for (int64_t entry = length; entry < list->count; entry++) {
+        if (list->run_ends[entry] != list->run_ends[entry - length] + length) return 0;
+        const int32_t *own = list->coordinates + entry * arity, *earlier = own - length * arity;
+        for (int c = 0; c < arity; c++)
+            if (!is_sorted[c] && own[c] != earlier[c]) return 0;
+    }
+    return length;
+}
+
 static void sort_entries(DxSheets *sheets, DxArena *arena, const DxListing *listing, int arity,
                          DxList *list) {
     DxBase *base = &sheets->bases[listing->relation];
@@ -75,7 +90,7 @@ static void sort_entries(DxSheets *sheets, DxArena *arena, const DxListing *list
     for (int i = sorted_columns; i--;)
         sort_by_column(arena, base, arity, listing->columns[i], &order, &spare, count);
     *list = (DxList){count, DX_NEW(arena, int32_t, (size_t)count *(size_t)arity),
-                     DX_NEW(arena, double, count), .origins = order, .run_ends = spare};
+                     DX_NEW(arena, double, count + DX_BLOCK_MARGIN), .origins = order, .run_ends = spare};
     for (int64_t entry = count; entry--;) {
         int32_t *own = list->coordinates + entry * arity;
         for (int c = 0; c < arity; c++)
@@ -86,6 +101,7 @@ static void sort_entries(DxSheets *sheets, DxArena *arena, const DxListing *list
             continues = own[listing->columns[i]] == own[arity + listing->columns[i]];
         list->run_ends[entry] = continues ? list->run_ends[entry + 1] : (int32_t)entry + 1;
     }
+    list->run_length = shared_run_length(list, listing, arity);
     index_keys(arena, base, listing, arity, list, arena == &sheets->lasting);
 }
 

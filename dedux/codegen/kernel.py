@@ -21,7 +21,8 @@ def write_kernel(unit: Unit, kernel: Kernel, backward: bool) -> None:
     out.line()
     out.comment("---- The kernel")
     out.line(f"#define DX_KERNEL_SUMS {int(kind != 'DX_MAXIMA')}")
-    out.line('#include "kernel_loops.h"')
+    has_panels = any(nest.has_panel for nest in kernel.nests)
+    out.line(f'#include "kernel_{"panels" if has_panels else "loops"}.h"')
     _write_propagation(unit, storage)
 
     def forward(nest: Nest) -> list[str]:

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 from dedux.codegen.expressions import SKIP
 from dedux.codegen.kernel_scope import Factor, Scope, Storage
-from dedux.codegen.writer import Unit, elements
-from dedux.kernel.model import Load, Loop, Nest, Walk
+from dedux.codegen.writer import Unit, c_bool, elements
+from dedux.kernel.model import Load, Loop, Nest
 from dedux.syntax import nodes as n
 
 MAX_PICKS = 100_000  # they are kept on the stack
@@ -29,7 +29,7 @@ class NestWriter:
         self.kind, self.plus = (
             ("DxVec", "dx_vector_plus") if self.by_rows else ("double", "dx_plus")
         )
-        self.scattering = next((s for s in nest.outer if isinstance(s, Walk) and s.scattered), None)
+        self.scattering = nest.scattering
         self.picked: list[Load] = []
 
     # ---- Shared by both directions
@@ -171,10 +171,12 @@ class NestWriter:
     def _scratch(self, number: int, vector: int) -> str:
         if not self.by_rows:
             return f"kept{number}"
-        scratch = self.scope.local(
+        return self._at(self._scratch_row(number), "-low", vector)
+
+    def _scratch_row(self, number: int) -> str:
+        return self.scope.local(
             f"scratch{number}", "double *", f"sheets->scratch + {number} * sheets->zero_row"
         )
-        return self._at(scratch, "-low", vector)
 
     def _sums(self, vectors: range) -> list[str]:
         return [
@@ -197,11 +199,57 @@ class NestWriter:
     def _lanes_in(self, vectors: int) -> str:
         return f"dx_min(high - l + 1, {vectors} * DX_LANES)" if self.by_rows else "1"
 
+    # ---- Panels, which replace the loops over a run's entries if the listing turns out dense
+
+    @contextmanager
+    def _function(self, name: str, unload: Callable[[], None] = lambda: None) -> Iterator[ExitStack]:
+        with self.scope.function(f"{name}(DxSheets *sheets, int64_t r)"):
+            if self.nest.has_panel:
+                self.out.line("DxPanel panel = {0};")
+            with ExitStack() as loops:
+                yield loops
+            if self.nest.has_panel:
+                self.out.line(f"if (!panel.list) {SKIP}")
+                self.out.line("dx_flush_panel(&panel);")
+                unload()
+
+    @property
+    def _run(self) -> str:
+        assert self.scattering
+        return f"entry{self.scattering.atom}"
+
+    @contextmanager
+    def _opening_panel(self, is_backward: bool) -> Iterator[None]:
+        assert self.scattering
+        listed = f"&sheets->lists[{self.storage.listings.index(self.scattering.listing)}]"
+        with self.out.block(f"if (!panel.list && ({listed})->run_length)"):
+            self.out.line(f"dx_open_panel(&panel, sheets, {listed}, low, high, {c_bool(is_backward)});")
+            yield
+
+    @contextmanager
+    def _unless_panel(self, instead: Callable[[], str]) -> Iterator[None]:
+        with ExitStack() as otherwise:
+            if self.nest.has_panel:
+                self.out.line(f"if (panel.list) {instead()};")
+                otherwise.enter_context(self.out.block("else"))
+            yield
+
+    def _add_to_panel(self, scale: str) -> str:
+        return f"dx_add_to_panel(&panel, {self._run}, {self._scratch_row(0)}, {scale})"
+
+    def _unload_panel(self) -> None:
+        with self.out.block(""):
+            self.out.line(f"const int64_t {self._run} = 0;")
+            with self._heads() as (_, row):
+                cell = f"{self.scope.pool}[{self._touch(row, 'panel.mask')} + l]"
+                self.out.line("for (int64_t l = panel.low; l <= panel.high; l++)")
+                self.out.line(f"    {cell} = dx_plus({cell}, *dx_panel_cell(&panel, each, l));")
+
     # ---- Forwards
 
     def forward(self, name: str) -> None:
         scope, out = self.scope, self.out
-        with scope.function(f"{name}(DxSheets *sheets, int64_t r)"), ExitStack() as loops:
+        with self._function(name, self._unload_panel) as loops:
             outer, mask = self._open(loops)
             rows = [factor for factor in outer if factor.moves]
             scale = scope.let("double", "scale", _product(f.value for f in outer if not f.moves))
@@ -234,7 +282,11 @@ class NestWriter:
                 return
             if not self.by_rows:
                 out.line(f"if (kept0 == DX_ZERO) {SKIP}")
-            with self._heads() as (factors, row):
+            if self.nest.has_panel:
+                with self._opening_panel(is_backward=False):
+                    pass
+                out.line(f"panel.mask |= {mask};")
+            with self._unless_panel(lambda: self._add_to_panel("DX_ONE")), self._heads() as (factors, row):
                 cell = self._at(scope.pool, self._touch(row, mask), 0)
                 with self._each_vector():
                     out.line(
@@ -268,11 +320,16 @@ class NestWriter:
         def wanted(factors: list[Factor]) -> list[Factor]:
             return [f for f in factors if f.place and (derived if f.is_derived else base)]
 
-        with scope.function(f"{name}(DxSheets *sheets, int64_t r)"), ExitStack() as loops:
+        with self._function(name) as loops:
             outer, _ = self._open(loops, reverse)
             rows, numbers = [f for f in outer if f.moves], [f for f in outer if not f.moves]
             scale = scope.let("double", "scale", _product(f.value for f in numbers))
-            self._gather_adjoint()
+            if self.nest.has_panel:
+                with self._opening_panel(is_backward=True), self._head_adjoints() as (_, head):
+                    out.line("for (int64_t l = low; l <= high; l++)")
+                    out.line(f"    dx_set_panel_adjoint(&panel, each - {self._run}, l, {scope.adjoints}[{head} + l]);")
+            with self._unless_panel(lambda: f"dx_gather_from_panel(&panel, {self._run}, {self._scratch_row(1)})"):
+                self._gather_adjoint()
             flow = scope.let(self.kind, "flow", self._spread("0"))
 
             def block(vectors: range) -> None:
@@ -312,7 +369,8 @@ class NestWriter:
                     f"{_product([*self._terms(numbers, 0, factor), self._total(flow)])};"
                 )
             if self.scattering and base:
-                self._count_run(scale)
+                with self._unless_panel(lambda: self._add_to_panel(scale)):
+                    self._count_run(scale)
 
     def _hand_down(self, targets: list[Factor], factors: list[Factor], above: list[str]) -> None:
         """All is read before anything is written, since a write might otherwise force a reload."""
@@ -342,7 +400,7 @@ class NestWriter:
         with self._heads() as (factors, row):
             offset = self.scope.let("int64_t", "offset", self.scope.offset(self.nest.head, row))
             self.out.line(f"if (!{offset}) {SKIP}")
-            yield factors, self._at(self.scope.adjoints, self._head_place(offset), 0)
+            yield factors, self._head_place(offset)
 
     def _gather_adjoint(self) -> None:
         out, total = self.out, self._scratch(1, 0)
@@ -351,7 +409,8 @@ class NestWriter:
         if self.scattering:
             with self._each_vector():
                 out.line(f"{total} = {self._spread('0')};")
-        with self._head_adjoints() as (factors, adjoint), self._each_vector():
+        with self._head_adjoints() as (factors, head), self._each_vector():
+            adjoint = self._at(self.scope.adjoints, head, 0)
             out.line(
                 f"{total} {'+=' if self.scattering else '='} "
                 f"{_product([*self._terms(factors, 0), adjoint])};"
@@ -360,7 +419,8 @@ class NestWriter:
             out.line(f"if (kept1 == 0) {SKIP}")
 
     def _count_run(self, scale: str) -> None:
-        with self._head_adjoints() as (factors, adjoint):
+        with self._head_adjoints() as (factors, head):
+            adjoint = self._at(self.scope.adjoints, head, 0)
             dot = self.scope.let(self.kind, "dot", self._spread("0"))
             with self._each_vector():
                 self.out.line(f"{dot} += {adjoint} * {self._scratch(0, 0)};")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from dedux.interface import Setting
-from dedux.kernel.affine import Affine, Forms
+from dedux.kernel.affine import Affine, Forms, symbols
 from dedux.plan.linear import Linear
 from dedux.plan.order import Rank
 from dedux.syntax import nodes as n
@@ -119,6 +119,19 @@ class Nest:
     @property
     def steps(self) -> tuple[Step, ...]:
         return (*self.outer, *self.inner)
+
+    @property
+    def scattering(self) -> Walk | None:
+        return next((s for s in self.outer if isinstance(s, Walk) and s.scattered), None)
+
+    @property
+    def has_panel(self) -> bool:
+        """Whether a run's entries alone say where its sum goes; see kernel_panels.h."""
+        walk, lanes = self.scattering, self.lanes
+        if not (walk and lanes and self.affine.rule.atoms[walk.atom].role is n.Role.FACTOR):
+            return False
+        needed = symbols(*self.affine.head, *self.scatter_guard, *lanes.lows, *lanes.highs)
+        return needed <= {RANK, LANE, *(symbol for _, symbol in walk.scattered)}
 
 
 @dataclass(frozen=True)
