@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from measure import DEDUX, MeasureError, Timing, format_table, ratio, time_apart
+from benchmarks.measure import DEDUX, MeasureError, Timing, format_table, ratio, time_apart
 
 SYSTEMS = ("multi30k-de-en", "bible-es-en")
 POP_LIMIT = "200"

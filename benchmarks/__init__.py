@@ -1,0 +1,1 @@
+"""Timings of dedux beside other programs. See README.md."""

@@ -1,0 +1,1 @@
+"""Times dynamic programs as dedux specs, in C, and in the peers that are installed."""
