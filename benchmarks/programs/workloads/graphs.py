@@ -1,5 +1,7 @@
 """Random graphs, whose edges grow in step with their nodes."""
 
+import math
+import tempfile
 from pathlib import Path
 
 from benchmarks.programs import inputs
@@ -14,8 +16,12 @@ def closure(_: Path, nodes: int) -> Job:
 
 
 def shortest_paths(_: Path, nodes: int) -> Job:
-    model = load("shortest_paths", "tropical", edge=inputs.costed_edges(nodes))
-    return Job(lambda: [value(model, {"source": [0]})])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "edge.tsv")  # a file loads faster than rows from Python
+        columns = inputs.costed_edges(nodes).T.tolist()
+        path.write_text("".join(map("{}\t{}\t{}\n".format, *columns)))
+        model = load("shortest_paths", "inside", edge=path)
+    return Job(lambda: [round(math.exp(value(model, {"source": [0]})))])
 
 
 WORKLOADS = (
