@@ -13,6 +13,7 @@ class Provided:
     is_factor: bool = True  # otherwise mere structure, which a rule uses as a side condition
     has_template: bool = False
     position_column: int | None = None
+    is_sequence: bool = False  # its second column determines its first
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ READERS = {
         "sentences",
         ("input",),
         {
-            "word": Provided({"word": SYMBOL, "position": INT}, position_column=1),
+            "word": Provided({"word": SYMBOL, "position": INT}, position_column=1, is_sequence=True),
             "length": Provided({"words": INT}, is_factor=False),
         },
     ),
@@ -77,8 +78,8 @@ READERS = {
         "sentence pairs",
         ("input",),
         {
-            "source": Provided({"word": SYMBOL, "position": INT}, position_column=1),
-            "target": Provided({"word": SYMBOL, "position": INT}),
+            "source": Provided({"word": SYMBOL, "position": INT}, position_column=1, is_sequence=True),
+            "target": Provided({"word": SYMBOL, "position": INT}, is_sequence=True),
             "lengths": Provided({"source": INT, "target": INT}, is_factor=False),
         },
     ),

@@ -47,6 +47,11 @@ typedef struct {
     int constant, domain;
 } DxKernelSymbol;
 
+/* That in every item of a base table, one column is more than another or, for -1, than zero. */
+typedef struct {
+    int relation, column, exceeds;
+} DxAssumption;
+
 typedef enum { DX_MAXIMA, DX_SUMS, DX_WHOLE_SUMS } DxKernelKind;
 
 struct DxKernel {
@@ -57,6 +62,8 @@ struct DxKernel {
     int layout_count;
     const DxListing *listings;
     int listing_count;
+    const DxAssumption *assumptions;
+    int assumption_count;
     const DxKernelSymbol *symbols;
     int symbol_count, domain_count, vector_lanes;
     /* Those that return bool return false to decline. */
@@ -147,6 +154,7 @@ void dx_free_sheets(DxSheets *sheets);
 
 const DxKernelTable *dx_kernel_table(const DxKernel *kernel, int relation);
 bool dx_read_base(DxSheets *sheets, DxArena *arena, const DxKernelTable *table);
+bool dx_meets_assumptions(DxSheets *sheets, DxArena *arena, int relation);
 void dx_list_coordinates(DxArena *arena, DxBase *base, int arity);
 int64_t dx_symbol_id(DxSheets *sheets, DxArena *arena, int domain, DxWord term);
 bool dx_build_list(DxSheets *sheets, DxArena *arena, int listing);

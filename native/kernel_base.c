@@ -100,6 +100,23 @@ void dx_list_coordinates(DxArena *arena, DxBase *base, int arity) {
     }
 }
 
+bool dx_meets_assumptions(DxSheets *sheets, DxArena *arena, int relation) {
+    DxBase *base = &sheets->bases[relation];
+    int arity = sheets->chart->program->relations[relation].arity;
+    for (int i = 0; i < sheets->kernel->assumption_count; i++) {
+        DxAssumption x = sheets->kernel->assumptions[i];
+        if (x.relation != relation) continue;
+        dx_list_coordinates(arena, base, arity);
+        for (int64_t entry = 0; entry < base->count; entry++) {
+            const int32_t *own = base->coordinates + entry * arity;
+            if (own[x.column] <= (x.exceeds < 0 ? 0 : own[x.exceeds]) &&
+                base->values[entry] != sheets->zero)
+                return false;
+        }
+    }
+    return true;
+}
+
 /* ---- Boxes. One that keeps growing jumps to the furthest limit that any rule sets on it whatever
  * the other boxes are. If it grows even then, it is let out to infinity and drawn in again. */
 

@@ -204,12 +204,17 @@ def _write_description(unit: Unit, storage: Storage, kind: str, backward: bool) 
         braces([unit.constant(setting, t), domain])
         for setting, t, domain in kernel.symbols.values()
     ]
+    assumptions = [
+        braces([unit.table_id(x.table), str(x.column), str(-1 if x.exceeds is None else x.exceeds)])
+        for x in kernel.assumptions
+    ]
     out.line()
     with out.block("static const DxKernel dx_this_kernel =", "};"):
         out.line(f"{kind},")
         out.line(f"{array('const DxKernelTable', list(map(table, names)))},")
         out.line(f"{array('const DxLayout', list(map(layout, storage.layouts)))},")
         out.line(f"{array('const DxListing', list(map(listing, storage.listings)))},")
+        out.line(f"{array('const DxAssumption', assumptions)},")
         out.line(f"{array('const DxKernelSymbol', symbols)},")
         out.line(f"{max(kernel.domains.values(), default=-1) + 1}, DX_LANES,")
         passes = (

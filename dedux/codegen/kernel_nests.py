@@ -122,7 +122,7 @@ class NestWriter:
                     self.out.block("for (int32_t pick = 0; pick < pick_count; pick++)")
                 )
                 self.out.line(f"int64_t {steps[0].symbol} = picks[pick];")
-            yield self.scope.steps(steps[bool(self.picked) :], loops, skips_zeros=False)
+            yield self.scope.steps(steps[bool(self.picked) :], loops, skips_zeros=False, skips_numbers=self.by_rows)
 
     def _blocks(self, write: Callable[[range], None]) -> None:
         if not self.by_rows:

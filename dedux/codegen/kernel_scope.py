@@ -185,7 +185,7 @@ class Scope:
     # ---- Steps
 
     def steps(
-        self, steps: tuple[Step, ...], loops: ExitStack, skips_zeros: bool, reverse: bool = False
+        self, steps: tuple[Step, ...], loops: ExitStack, skips_zeros: bool, reverse: bool = False, skips_numbers: bool = False
     ) -> list[Factor]:
         """Opens the steps' loops, and returns their factors."""
         factors: list[Factor | None] = []
@@ -211,7 +211,9 @@ class Scope:
                     found = self._entries(atom, listing)
                     self.out.line(f"if ({found}.low < {found}.high) {SKIP}")
                 case Load():
-                    factors.append(self._load(step, skips_zeros or index < last_loop))
+                    # A test pays where it saves a loop, or a whole block of vectors.
+                    saves_work = index < last_loop or (skips_numbers and not step.moves)
+                    factors.append(self._load(step, skips_zeros or saves_work))
                 case Evaluate(literal):
                     factors.append(self._evaluate(literal))
                 case Tilt(ranks):

@@ -25,6 +25,10 @@ def is_dense(value: Any) -> bool:
     return getattr(getattr(value, "dtype", None), "kind", None) == "f"
 
 
+def is_integer_table(value: Any) -> bool:
+    return getattr(getattr(value, "dtype", None), "kind", None) == "i" and value.ndim == 2
+
+
 def as_dense(value: Any, source: Source, kind: type[DeduxError], copy: bool) -> Dense:
     import numpy as np
 

@@ -7,14 +7,18 @@ from numbers import Integral, Real
 from typing import Any
 
 from dedux.errors import DeduxError
+from dedux.formats.arrays import is_integer_table
 from dedux.formats.weights import check_weights
 from dedux.interface import Source
-from dedux.runtime.wire import encode_fact
+from dedux.runtime.wire import encode_fact, encode_integer_facts
 from dedux.values import INT_RANGE, LOG_WEIGHT, Term, Type, Value
 
 
-def encode_rows(number: int, source: Source, rows: Iterable[Any], kind: type[DeduxError]) -> bytes:
+def encode_rows(number: int, source: Source, rows: Any, kind: type[DeduxError]) -> bytes:
     """A mistake raises `kind`."""
+    arity = len(source.types)
+    if is_integer_table(rows) and set(source.types) == {Type.INT} and rows.shape[1] - arity in (0, 1):
+        return encode_integer_facts(number, rows, arity)
     facts = []
     for place, row in enumerate(rows, 1):
         try:

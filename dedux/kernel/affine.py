@@ -4,7 +4,7 @@ A name in a form is a rule's variable (`v:`), a value that is fixed for the inpu
 loop's symbol.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from dedux.check.typing_rules import RuleTypes
@@ -45,9 +45,10 @@ class Affine:
             values=dict(zip(self.values, change(tuple(self.values.values())), strict=True)),
         )
 
-    def solve(self, zero: Linear) -> "Affine | None":
-        """Uses `zero` = 0 to remove a variable, if it has one that allows that."""
-        for name, coefficient in zero.terms:
+    def solve(self, zero: Linear, keep: Collection[str] = ()) -> "Affine | None":
+        """Uses `zero` = 0 to remove a variable, if it has one that allows that, and if possible
+        none of `keep`."""
+        for name, coefficient in sorted(zero.terms, key=lambda term: term[0] in keep):
             if is_variable(name) and abs(coefficient) == 1:
                 return self.substitute(name, Linear.variable(name).minus(zero, coefficient))
         return None

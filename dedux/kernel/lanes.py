@@ -38,8 +38,14 @@ def in_loop_symbols(affine: Affine, frame: Frame, given_head: bool = False) -> A
     name, numbers = affine.rule.head.relation, count()
     layout = frame.derived[name]
 
+    def looked_up() -> set[str]:
+        """A base table's variables stay as they are, so that it can be walked to find them."""
+        atoms = zip(affine.rule.atoms, affine.atoms, strict=True)
+        return symbols(*(x for a, args in atoms if a.relation not in frame.derived for x in args))
+
     def bind(form: Linear, symbol: str | None = None) -> Affine:
-        return affine.solve(form.minus(Linear.variable(symbol or f"s{next(numbers)}"))) or affine
+        zero = form.minus(Linear.variable(symbol or f"s{next(numbers)}"))
+        return affine.solve(zero, looked_up()) or affine
 
     if given_head:
         for column in range(len(affine.head)):
@@ -62,7 +68,9 @@ def in_loop_symbols(affine: Affine, frame: Frame, given_head: bool = False) -> A
         for column in own.row(affine.atoms[index]):
             affine = bind(own.row(affine.atoms[index])[column])
     for index, own in kernel_atoms:
-        affine = bind(own.lane(affine.atoms[index]))
+        lane = own.lane(affine.atoms[index])
+        if not (lane.coefficient(LANE) and symbols(lane) - {LANE} <= looked_up()):
+            affine = bind(lane)
     for variable in sorted(filter(is_variable, symbols(*affine.forms(), *affine.values.values()))):
         affine = bind(Linear.variable(variable))
     return affine

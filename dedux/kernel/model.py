@@ -144,6 +144,15 @@ class Propagation:
     columns: tuple[tuple[Forms, Forms], ...]
 
 
+@dataclass(frozen=True)
+class Assumption:
+    """That in every item of a base table, this column is more than another, or than zero."""
+
+    table: str
+    column: int
+    exceeds: int | None = None
+
+
 @dataclass
 class Kernel:
     derived: dict[str, Layout]  # the goal first
@@ -158,6 +167,7 @@ class Kernel:
     after: list[Nest] = field(default_factory=list)
     closure_rules: dict[int, Nest] = field(default_factory=dict)  # as written, for their counts
     traces: list[Nest] = field(default_factory=list)
+    assumptions: tuple[Assumption, ...] = ()
 
     @property
     def forward(self) -> list[Nest]:

@@ -1,6 +1,7 @@
 """Splits the rules into components, orders each, and plans every way for a rule to fire."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from dedux.check.program import GOAL, Program
@@ -8,6 +9,7 @@ from dedux.check.strata import dependencies
 from dedux.check.typing_rules import RuleTypes
 from dedux.graphs import components
 from dedux.kernel.affine import Unsuitable
+from dedux.kernel.assumptions import assuming, guesses
 from dedux.kernel.model import Kernel
 from dedux.kernel.select import plan_kernel
 from dedux.plan.best_first import joined_with_goal, only_lowers
@@ -18,6 +20,7 @@ from dedux.plan.order import find_order
 from dedux.transform.facts import separate_facts
 from dedux.transform.fold import fold
 from dedux.transform.specialize import Specialized, specialize
+from dedux.transform.unfold import unfold
 from dedux.variants import Purpose, Variant
 
 
@@ -40,30 +43,37 @@ def make_plan(program: Program, variant: Variant) -> Plan:
     spec = specialize(program, variant.semiring, sorted(variant.queried), variant.absent)
     if variant.purpose is Purpose.CHART:
         return _plan(spec, variant, f"the run needs {variant.purpose.value}")
-    if variant.purpose is not Purpose.BEST and "fold" not in variant.without:
-        spec = fold(spec)
+    if "fold" not in variant.without:
+        spec = unfold(spec) if variant.purpose is Purpose.BEST else fold(unfold(spec))
+    if "kernel" in variant.without:
+        return _plan(spec, variant, "it is switched off")
+    separated = separate_facts(spec)
     try:
-        return _plan(
-            separate_facts(spec),
-            variant,
-            "it is switched off" if "kernel" in variant.without else None,
-        )
+        return _plan(separated, variant, None)
     except Unsuitable as reason:
-        return _plan(spec, variant, str(reason))
+        plain = _plan(spec, variant, str(reason))
+    for assumptions in guesses(spec, plain.components):
+        with suppress(Unsuitable):
+            kernel = _plan(assuming(separated, assumptions), variant, None).kernel
+            if isinstance(kernel, Kernel) and all(x.table in kernel.bases for x in assumptions):
+                # The agenda takes over where they do not hold, so it must do without them.
+                return _plan(separated, variant, replace(kernel, assumptions=assumptions))
+    return plain
 
 
-def _plan(spec: Specialized, variant: Variant, no_kernel: str | None) -> Plan:
+def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Plan:
+    """Unless a kernel or the reason for none is given, it plans one, or raises Unsuitable."""
     columns = {name: table.types for name, table in spec.tables.items()}
     types = [RuleTypes(rule, columns, spec.program) for rule in spec.rules]
     graph = {name: list[str]() for name in spec.tables} | dependencies(spec.rules, spec.estimates)
     invariants: Invariants = {}
     groups = components(graph)
     planned = [_plan_component(spec, types, names, invariants, variant) for names in groups]
-    kernel = no_kernel or plan_kernel(
+    kernel = given or plan_kernel(
         spec, types, planned, invariants, variant.purpose is Purpose.BEST
     )
     searched = joined_with_goal(spec, graph, lambda names: planned[groups.index(names)].best_first)
-    if searched and no_kernel and "best_first" not in variant.without:
+    if searched and isinstance(kernel, str) and "best_first" not in variant.without:
         graph |= {name: [*graph[name], GOAL] for name in searched}
         whole = _plan_component(spec, types, searched, invariants, variant)
         whole = replace(whole, best_first=True, only_lowers=only_lowers(spec, searched))

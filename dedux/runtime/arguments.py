@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import OptionError, suggest
-from dedux.formats.arrays import Dense, as_dense, is_dense
+from dedux.formats.arrays import Dense, as_dense, is_dense, is_integer_table
 from dedux.formats.cdec_config import read_cdec_config
 from dedux.formats.cfg import Grammar
 from dedux.formats.weights import check_weights, read_weights
@@ -114,7 +114,7 @@ def _in_folder(folder: Path, name: str) -> Path | None:
     return next((path for path in candidates if path.exists()), None)
 
 
-def _as_data(interface: Interface, declaration: Declaration, value: Any) -> list[Any] | Dense:
+def _as_data(interface: Interface, declaration: Declaration, value: Any) -> Any:
     value = value.as_data() if hasattr(value, "as_data") else value
     if is_dense(value) and declaration.reader == "facts":
         return as_dense(value, interface.sources[declaration.sources[0]], OptionError, copy=True)
@@ -122,6 +122,8 @@ def _as_data(interface: Interface, declaration: Declaration, value: Any) -> list
         value = Grammar.from_nltk(value)
     if declaration.reader == "cfg" and isinstance(value, Grammar):
         return [value]
+    if declaration.reader == "facts" and is_integer_table(value):
+        return value.copy()
     try:
         entries = [value] if isinstance(value, str | PathLike) else list(value)
     except TypeError:

@@ -87,7 +87,7 @@ def _fill(store: Store, declaration: Declaration, entries: Any) -> None:
     number = declaration.sources[0]
     if isinstance(entries, Dense):
         store.set_dense(number, entries)
-    elif entries and isinstance(entries[0], Path):
+    elif len(entries) and isinstance(entries[0], Path):
         store.read(declaration, entries)
-    elif entries:
+    else:
         store.add(encode_rows(number, store.sources[number], entries, ModelError))

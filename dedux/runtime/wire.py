@@ -53,6 +53,20 @@ def encode_fact(
     return fact + _INTEGER.pack(b"a", source)
 
 
+def encode_integer_facts(source: int, table: Any, arity: int) -> bytes:
+    """`encode_fact` for each row of a NumPy array, where a further column holds the weights."""
+    import numpy as np
+
+    if source < 0:
+        return b""
+    words = np.empty((len(table), table.shape[1] + 1), [("tag", "S1"), ("operand", np.int64)])
+    words["tag"] = [b"i"] * arity + [b"w"] * (table.shape[1] - arity) + [b"a"]
+    words["operand"][:, :arity] = table[:, :arity]
+    words["operand"][:, arity:-1] = table[:, arity:].astype(np.float64).view(np.int64)
+    words["operand"][:, -1] = source
+    return words.tobytes()
+
+
 def decode(data: bytes) -> list[Any]:
     stack: list[Any] = []
     at, end = 0, len(data)

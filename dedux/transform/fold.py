@@ -33,6 +33,9 @@ def fold(spec: Specialized) -> Specialized:
         return spec
     tables, done, numbers = dict(spec.tables), [], count(1)
     graph = dependencies(spec.rules)
+    sequences = {
+        name for name, t in tables.items() if t.relation.provided and t.relation.provided.is_sequence
+    }
     todo = list(reversed(spec.rules))
     while todo:
         rule = todo.pop()
@@ -40,7 +43,7 @@ def fold(spec: Specialized) -> Specialized:
         recursive = {a.relation for a in rule.atoms if head.name in reachable(graph, [a.relation])}
         # What drives the rule stays in the fold: the other atoms' own join may be far larger.
         drivers = recursive or {a.relation for a in rule.atoms if tables[a.relation].per_input}
-        best = min(_folds(rule, drivers), key=lambda found: found.cost, default=None)
+        best = min(_folds(rule, drivers, sequences), key=lambda found: found.cost, default=None)
         if best is None or not head.has_values or (number := next(numbers)) > MAX_FOLDS:
             done.append(rule)
             continue
@@ -97,12 +100,13 @@ def _is_safe(literal: n.Literal) -> bool:
     )
 
 
-def _folds(rule: n.Rule, drivers: set[str]) -> Iterator[_Fold]:
+def _folds(rule: n.Rule, drivers: set[str], sequences: set[str]) -> Iterator[_Fold]:
     # A condition usually keeps a join small in ways that counting variables cannot see.
     if len(rule.factors) != len(rule.atoms):
         return
     links: dict[str, list[str]] = {name: [] for name in sorted(n.names(rule.head, *rule.body))}
-    for literal in filter(_is_shift, rule.body):
+    # A sentence has one word at each position.
+    for literal in (*filter(_is_shift, rule.body), *(a for a in rule.atoms if a.relation in sequences)):
         for name in n.names(literal):
             links[name] += n.names(literal)
     groups = {name: number for number, group in enumerate(components(links)) for name in group}

@@ -1,7 +1,6 @@
 """Random graphs, whose edges grow in step with their nodes."""
 
 import math
-import tempfile
 from pathlib import Path
 
 from benchmarks.programs import inputs
@@ -16,11 +15,7 @@ def closure(_: Path, nodes: int) -> Job:
 
 
 def shortest_paths(_: Path, nodes: int) -> Job:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "edge.tsv")  # a file loads faster than rows from Python
-        columns = inputs.costed_edges(nodes).T.tolist()
-        path.write_text("".join(map("{}\t{}\t{}\n".format, *columns)))
-        model = load("shortest_paths", "inside", edge=path)
+    model = load("shortest_paths", "inside", edge=inputs.costed_edges(nodes))
     return Job(lambda: [round(math.exp(value(model, {"source": [0]})))])
 
 
