@@ -70,7 +70,9 @@ READERS = {
         "sentences",
         ("input",),
         {
-            "word": Provided({"word": SYMBOL, "position": INT}, position_column=1, is_sequence=True),
+            "word": Provided(
+                {"word": SYMBOL, "position": INT}, position_column=1, is_sequence=True
+            ),
             "length": Provided({"words": INT}, is_factor=False),
         },
     ),
@@ -78,7 +80,9 @@ READERS = {
         "sentence pairs",
         ("input",),
         {
-            "source": Provided({"word": SYMBOL, "position": INT}, position_column=1, is_sequence=True),
+            "source": Provided(
+                {"word": SYMBOL, "position": INT}, position_column=1, is_sequence=True
+            ),
             "target": Provided({"word": SYMBOL, "position": INT}, is_sequence=True),
             "lengths": Provided({"source": INT, "target": INT}, is_factor=False),
         },

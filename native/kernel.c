@@ -22,7 +22,8 @@ static bool read_bases(DxSheets *sheets, DxArena *arena, bool per_input) {
     for (const DxKernelTable *table = kernel->tables; table < kernel->tables + kernel->table_count;
          table++)
         if (table->is_base && is_per_input(sheets, table->relation) == per_input &&
-            !(dx_read_base(sheets, arena, table) && dx_meets_assumptions(sheets, arena, table->relation)))
+            !(dx_read_base(sheets, arena, table) &&
+              dx_meets_assumptions(sheets, arena, table->relation)))
             return false;
     return true;
 }

@@ -74,10 +74,15 @@ struct DxKernel {
     bool (*exponentiate)(const double *logs, double *values, size_t count);
 };
 
+/* Of the rows that share a first coordinate, those that exist lie from `first` up to `end`. */
+typedef struct {
+    int32_t first, end;
+} DxUsed;
+
 typedef struct {
     int32_t *offsets; /* into the pool, of lane `first_lane`; 0 leads to a row of zeros */
     uint64_t *masks;  /* bit l % 64 is clear if lane l is zero */
-    uint8_t *used;    /* for each value of the first row coordinate: whether it has any row */
+    DxUsed *used;     /* for each value of the first row coordinate */
     int64_t strides[DX_MAX_AXES], origin, lows[DX_MAX_AXES], first_lane;
     int64_t first_stride;            /* that of the first row coordinate */
     DxInterval extents[DX_MAX_AXES]; /* the table's box */
@@ -86,12 +91,12 @@ typedef struct {
 
 typedef struct {
     int32_t count;
-    int32_t *coordinates; /* all of an entry's columns, in their own order */
+    int32_t *coordinates;      /* all of an entry's columns, in their own order */
     double *values, *adjoints; /* each followed by DX_BLOCK_MARGIN zeros */
-    int32_t *origins;  /* places in the base table */
-    int32_t *run_ends; /* for each entry, the first one after its run */
-    int32_t run_length; /* 0 unless the runs are long, and alike in their other columns */
-    int32_t *starts;   /* by key, if the keys' box is small; otherwise entries are bisected */
+    int32_t *origins;          /* places in the base table */
+    int32_t *run_ends;         /* for each entry, the first one after its run */
+    int32_t run_length;        /* 0 unless the runs are long, and alike in their other columns */
+    int32_t *starts; /* by key, if the keys' box is small; otherwise entries are bisected */
     DxInterval keys[DX_MAX_AXES];
 } DxList;
 
@@ -114,7 +119,13 @@ typedef struct {
     size_t size;
 } DxBuffer;
 
-enum { DX_POOL_BUFFER, DX_ADJOINT_BUFFER, DX_SCRATCH_BUFFER, DX_PANEL_BUFFER, DX_FIRST_SHEET_BUFFER };
+enum {
+    DX_POOL_BUFFER,
+    DX_ADJOINT_BUFFER,
+    DX_SCRATCH_BUFFER,
+    DX_PANEL_BUFFER,
+    DX_FIRST_SHEET_BUFFER
+};
 
 typedef enum { DX_DECLINED, DX_NO_GOAL, DX_SOLVED, DX_LEFT_TO_AGENDA } DxKernelOutcome;
 
@@ -170,11 +181,17 @@ void dx_count_cells(DxSheets *sheets, int layout, double *counts);
 /* ---- For generated loops */
 
 int32_t dx_new_row(DxSheets *sheets, int layout, int64_t row);
-DxWord dx_symbol_of(const DxSheets *sheets, int domain, int64_t id);
 DxInterval dx_bisect(const DxList *list, const DxListing *listing, int arity, const int64_t *key);
 /* Call it before each bucket. False if the arithmetic has left the range of a double. */
 bool dx_next_bucket(DxSheets *sheets, int64_t rank);
 void dx_want(DxSheets *sheets, int relation, const int64_t *coordinates);
+
+DX_INLINE DxWord dx_symbol_of(const DxSheets *sheets, int domain, int64_t id) {
+    const DxWords *model = &sheets->model_domains[domain].terms;
+    return (size_t)id < model->count
+               ? model->at[id]
+               : sheets->input_domains[domain].terms.at[(size_t)id - model->count];
+}
 
 DX_INLINE void dx_cover(DxInterval *box, int64_t low, int64_t high) {
     box->low = DX_MIN(box->low, low < -DX_FAR / 2 ? -DX_FAR : low);

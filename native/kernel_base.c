@@ -22,13 +22,6 @@ int64_t dx_symbol_id(DxSheets *sheets, DxArena *arena, int domain, DxWord term) 
     return id - 1;
 }
 
-DxWord dx_symbol_of(const DxSheets *sheets, int domain, int64_t id) {
-    const DxWords *model = &sheets->model_domains[domain].terms;
-    return (size_t)id < model->count
-               ? model->at[id]
-               : sheets->input_domains[domain].terms.at[(size_t)id - model->count];
-}
-
 static bool read_value(DxKernelKind kind, const DxRelation *relation, const DxItem *item,
                        double *value) {
     if (!relation->semiring) return *value = kind != DX_MAXIMA, true;

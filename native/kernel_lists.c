@@ -90,7 +90,8 @@ static void sort_entries(DxSheets *sheets, DxArena *arena, const DxListing *list
     for (int i = sorted_columns; i--;)
         sort_by_column(arena, base, arity, listing->columns[i], &order, &spare, count);
     *list = (DxList){count, DX_NEW(arena, int32_t, (size_t)count *(size_t)arity),
-                     DX_NEW(arena, double, count + DX_BLOCK_MARGIN), .origins = order, .run_ends = spare};
+                     DX_NEW(arena, double, count + DX_BLOCK_MARGIN), .origins = order,
+                     .run_ends = spare};
     for (int64_t entry = count; entry--;) {
         int32_t *own = list->coordinates + entry * arity;
         for (int c = 0; c < arity; c++)

@@ -1,6 +1,6 @@
-/* Panels: where every run of a listing sends its sum to the same heads, as a dense rule tensor does,
- * the listing is a matrix. The sums of consecutive runs are then gathered, and applied to all the
- * heads by one matrix product. */
+/* Panels: where every run of a listing sends its sum to the same heads, as a dense rule tensor
+ * does, the listing is a matrix. The sums of consecutive runs are then gathered, and applied to all
+ * the heads by one matrix product. */
 #pragma once
 #include "kernel_loops.h"
 
@@ -19,7 +19,8 @@ typedef struct {
 
 /* z[m][n] += a[m][k] b[k][n], with n rounded up to whole tiles. */
 static void dx_multiply(int64_t m, int64_t k, int64_t n, const double *a, int64_t a_row,
-                        int64_t a_column, const double *b, int64_t b_row, double *z, int64_t z_row) {
+                        int64_t a_column, const double *b, int64_t b_row, double *z,
+                        int64_t z_row) {
     for (int64_t column = 0; column < n; column += DX_TILE_WIDTH)
         for (int64_t row = 0; row < m; row += DX_TILE_ROWS) {
             DxVec sums[DX_TILE_ROWS][2];

@@ -91,7 +91,12 @@ int32_t dx_new_row(DxSheets *sheets, int number, int64_t row) {
         dx_fail(&sheets->chart->store.arena, "the sheets are full");
     /* A block of vectors may read past the last row, so a margin after it is kept clean. */
     fill(sheets->pool + start + DX_BLOCK_MARGIN, sheets->used - start, sheets->zero);
-    if (sheet->used) sheet->used[(uint32_t)row / (uint32_t)sheet->first_stride] = 1;
+    if (sheet->used) {
+        DxUsed *used = &sheet->used[(uint32_t)row / (uint32_t)sheet->first_stride];
+        int32_t place = (int32_t)((uint32_t)row % (uint32_t)sheet->first_stride);
+        *used =
+            (DxUsed){used->end ? DX_MIN(used->first, place) : place, DX_MAX(used->end, place + 1)};
+    }
     return sheet->offsets[row] = (int32_t)(start - (lanes.low - sheet->first_lane));
 }
 
@@ -103,7 +108,8 @@ static void clear_sheet(DxSheet *sheet) {
     memset(sheet->offsets, 0, (size_t)sheet->row_count * sizeof *sheet->offsets);
     if (!sheet->masks) return;
     memset(sheet->masks, 0, (size_t)sheet->row_count * sizeof *sheet->masks);
-    memset(sheet->used, 0, (size_t)(sheet->row_count / DX_MAX(sheet->first_stride, 1) + 1));
+    memset(sheet->used, 0,
+           (size_t)(sheet->row_count / DX_MAX(sheet->first_stride, 1) + 1) * sizeof *sheet->used);
 }
 
 void dx_clear_derived_sheets(DxSheets *sheets) {
@@ -164,10 +170,10 @@ static void place_sheet(DxSheets *sheets, int number, const DxSheet *planned) {
     size_t rows = (size_t)planned->row_count + 1;
     *sheet = *planned;
     char *memory =
-        reserve(sheets, &buffer->memory, &buffer->size, rows * (layout->has_masks ? 13 : 4));
+        reserve(sheets, &buffer->memory, &buffer->size, rows * (layout->has_masks ? 20 : 4));
     sheet->masks = layout->has_masks ? (uint64_t *)memory : NULL;
     sheet->offsets = (int32_t *)(memory + 8 * rows * layout->has_masks);
-    sheet->used = layout->has_masks ? (uint8_t *)(sheet->offsets + rows) : NULL;
+    sheet->used = layout->has_masks ? (DxUsed *)(sheet->offsets + rows) : NULL;
     if (!layout->is_base) return;
     clear_sheet(sheet);
     visit_cells(sheets, number, NULL);

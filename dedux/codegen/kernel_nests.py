@@ -7,6 +7,7 @@ from dedux.codegen.expressions import SKIP
 from dedux.codegen.kernel_scope import Factor, Scope, Storage
 from dedux.codegen.writer import Unit, c_bool, elements
 from dedux.kernel.model import Load, Loop, Nest
+from dedux.plan.linear import Linear
 from dedux.syntax import nodes as n
 
 MAX_PICKS = 100_000  # they are kept on the stack
@@ -83,18 +84,25 @@ class NestWriter:
         assert isinstance(loop, Loop)
         self.picked = [load for load in loads if isinstance(load, Load)]
         rows = [(load.layout, self.nest.affine.atoms[load.atom]) for load in self.picked]
+        first, last = scope.extreme("dx_max", loop.lows), scope.extreme("dx_min", loop.highs)
         for layout, args in rows:
-            column, first = next(iter(layout.row(args).items()))
-            if not first.coefficient(loop.symbol):
-                used = scope.sheet(layout, "used", "const uint8_t *")
-                out.line(
-                    f"if (!{used}[{scope.form(first)} - "
-                    f"{scope.sheet(layout, f'lows[{column}]')}]) {SKIP}"
-                )
-        out.line(
-            f"const int64_t first = {scope.extreme('dx_max', loop.lows)}, last = "
-            f"{scope.extreme('dx_min', loop.highs)};"
-        )
+            (column, leading), *others = layout.row(args).items()
+            if leading.coefficient(loop.symbol):
+                continue
+            place = f"{scope.form(leading)} - {scope.sheet(layout, f'lows[{column}]')}"
+            used = scope.let(
+                "DxUsed", "used", f"{scope.sheet(layout, 'used', 'const DxUsed *')}[{place}]"
+            )
+            out.line(f"if (!{used}.end) {SKIP}")
+            if len(others) == 1 and abs(sign := others[0][1].coefficient(loop.symbol)) == 1:
+                column, form = others[0]
+                rest = scope.form(form.minus(Linear.variable(loop.symbol), sign))
+                ends = [
+                    f"{sign} * ({scope.sheet(layout, f'lows[{column}]')} + {used}.{end} - ({rest}))"
+                    for end in ("first", "end - 1")[::sign]
+                ]
+                first, last = f"dx_max({first}, {ends[0]})", f"dx_min({last}, {ends[1]})"
+        out.line(f"const int64_t first = {first}, last = {last};")
         out.line(f"if (first > last) {SKIP}")
         out.line(f"if (last - first >= {MAX_PICKS}) return false;")
         out.line("int32_t picks[last - first + 1], pick_count = 0;")
@@ -102,10 +110,8 @@ class NestWriter:
         with out.block(
             f"for (int64_t {loop.symbol} = first; {loop.symbol} <= last; {loop.symbol}++)"
         ):
-            out.line(
-                "uint64_t lanes = "
-                f"{' & '.join(scope.mask(layout, args, scope.row(layout, args)) for layout, args in rows)};"
-            )
+            masks = (scope.mask(layout, args, scope.row(layout, args)) for layout, args in rows)
+            out.line(f"uint64_t lanes = {' & '.join(masks)};")
             out.line(f"picks[pick_count] = (int32_t){loop.symbol};")
             out.line("pick_count += lanes != 0;")
             out.line("picked_lanes |= lanes;")
@@ -122,7 +128,9 @@ class NestWriter:
                     self.out.block("for (int32_t pick = 0; pick < pick_count; pick++)")
                 )
                 self.out.line(f"int64_t {steps[0].symbol} = picks[pick];")
-            yield self.scope.steps(steps[bool(self.picked) :], loops, skips_zeros=False, skips_numbers=self.by_rows)
+            yield self.scope.steps(
+                steps[bool(self.picked) :], loops, skips_zeros=False, skips_numbers=self.by_rows
+            )
 
     def _blocks(self, write: Callable[[range], None]) -> None:
         if not self.by_rows:
@@ -202,7 +210,9 @@ class NestWriter:
     # ---- Panels, which replace the loops over a run's entries if the listing turns out dense
 
     @contextmanager
-    def _function(self, name: str, unload: Callable[[], None] = lambda: None) -> Iterator[ExitStack]:
+    def _function(
+        self, name: str, unload: Callable[[], None] = lambda: None
+    ) -> Iterator[ExitStack]:
         with self.scope.function(f"{name}(DxSheets *sheets, int64_t r)"):
             if self.nest.has_panel:
                 self.out.line("DxPanel panel = {0};")
@@ -223,7 +233,9 @@ class NestWriter:
         assert self.scattering
         listed = f"&sheets->lists[{self.storage.listings.index(self.scattering.listing)}]"
         with self.out.block(f"if (!panel.list && ({listed})->run_length)"):
-            self.out.line(f"dx_open_panel(&panel, sheets, {listed}, low, high, {c_bool(is_backward)});")
+            self.out.line(
+                f"dx_open_panel(&panel, sheets, {listed}, low, high, {c_bool(is_backward)});"
+            )
             yield
 
     @contextmanager
@@ -286,7 +298,10 @@ class NestWriter:
                 with self._opening_panel(is_backward=False):
                     pass
                 out.line(f"panel.mask |= {mask};")
-            with self._unless_panel(lambda: self._add_to_panel("DX_ONE")), self._heads() as (factors, row):
+            with (
+                self._unless_panel(lambda: self._add_to_panel("DX_ONE")),
+                self._heads() as (factors, row),
+            ):
                 cell = self._at(scope.pool, self._touch(row, mask), 0)
                 with self._each_vector():
                     out.line(
@@ -327,8 +342,13 @@ class NestWriter:
             if self.nest.has_panel:
                 with self._opening_panel(is_backward=True), self._head_adjoints() as (_, head):
                     out.line("for (int64_t l = low; l <= high; l++)")
-                    out.line(f"    dx_set_panel_adjoint(&panel, each - {self._run}, l, {scope.adjoints}[{head} + l]);")
-            with self._unless_panel(lambda: f"dx_gather_from_panel(&panel, {self._run}, {self._scratch_row(1)})"):
+                    out.line(
+                        f"    dx_set_panel_adjoint(&panel, each - {self._run}, l, "
+                        f"{scope.adjoints}[{head} + l]);"
+                    )
+            with self._unless_panel(
+                lambda: f"dx_gather_from_panel(&panel, {self._run}, {self._scratch_row(1)})"
+            ):
                 self._gather_adjoint()
             flow = scope.let(self.kind, "flow", self._spread("0"))
 

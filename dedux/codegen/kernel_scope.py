@@ -185,7 +185,12 @@ class Scope:
     # ---- Steps
 
     def steps(
-        self, steps: tuple[Step, ...], loops: ExitStack, skips_zeros: bool, reverse: bool = False, skips_numbers: bool = False
+        self,
+        steps: tuple[Step, ...],
+        loops: ExitStack,
+        skips_zeros: bool,
+        reverse: bool = False,
+        skips_numbers: bool = False,
     ) -> list[Factor]:
         """Opens the steps' loops, and returns their factors."""
         factors: list[Factor | None] = []

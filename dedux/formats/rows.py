@@ -17,7 +17,11 @@ from dedux.values import INT_RANGE, LOG_WEIGHT, Term, Type, Value
 def encode_rows(number: int, source: Source, rows: Any, kind: type[DeduxError]) -> bytes:
     """A mistake raises `kind`."""
     arity = len(source.types)
-    if is_integer_table(rows) and set(source.types) == {Type.INT} and rows.shape[1] - arity in (0, 1):
+    if (
+        is_integer_table(rows)
+        and set(source.types) == {Type.INT}
+        and rows.shape[1] - arity in (0, 1)
+    ):
         return encode_integer_facts(number, rows, arity)
     facts = []
     for place, row in enumerate(rows, 1):

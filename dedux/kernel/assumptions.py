@@ -1,12 +1,12 @@
 """What the data must be like for a recursion to have an order that its rules alone do not give.
 
 `path(J) <- path(I), arc(I, J)` is ordered if every arc goes forwards, and `sum(N + C) <- sum(N),
-coin(C)` if every coin is positive. A kernel is planned as if the rules said so, and checks its data.
+coin(C)` if every coin is positive. A kernel is planned as if the rules said so, and checks its
+data.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-
 
 from dedux.kernel.model import Assumption
 from dedux.plan.invariants import integer_columns
@@ -19,7 +19,11 @@ MAX_CANDIDATES = 6
 
 def guesses(spec: Specialized, planned: Sequence[Component]) -> Iterator[tuple[Assumption, ...]]:
     """Each candidate alone, and then all together."""
-    found = list(dict.fromkeys(x for c in planned if c.level and c.tables[0].per_input for x in _candidates(spec, c)))
+    found = list(
+        dict.fromkeys(
+            x for c in planned if c.level and c.tables[0].per_input for x in _candidates(spec, c)
+        )
+    )
     # Two columns of a model's table are the likeliest to be mere labels.
     found.sort(key=lambda x: (x.exceeds is not None, not spec.tables[x.table].per_input))
     if len(found) <= MAX_CANDIDATES:
@@ -33,7 +37,11 @@ def _candidates(spec: Specialized, component: Component) -> Iterator[Assumption]
         own = [rule.head, *(a for a in rule.atoms if a.relation in component.names)]
         positions = {arg for atom in own for arg in atom.args if isinstance(arg, n.Var)}
         added = n.variables(
-            *(x for x in n.walk(*own, *(x for x in rule.body if isinstance(x, n.Compare))) if isinstance(x, n.Op) and x.op in ("+", "-"))
+            *(
+                x
+                for x in n.walk(*own, *(x for x in rule.body if isinstance(x, n.Compare)))
+                if isinstance(x, n.Op) and x.op in ("+", "-")
+            )
         )
         for atom in (a for a in rule.factors if a.relation not in component.names):
             columns = integer_columns(spec.tables[atom.relation])

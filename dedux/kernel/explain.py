@@ -20,7 +20,10 @@ def explain_kernel(plan: Plan) -> Iterator[str]:
     )
     for x in kernel.assumptions:
         least = 0 if x.exceeds is None else f"${x.exceeds + 1}"
-        yield f"    only if every item of {x.table} has ${x.column + 1} > {least}, which gives an order"
+        yield (
+            f"    only if every item of {x.table} has ${x.column + 1} > {least}, which gives "
+            "an order"
+        )
     for layout in kernel.floors:
         yield f"    {layout.table}: {_rows(layout)}"
     for nest in kernel.forward:

@@ -69,9 +69,7 @@ def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Pl
     invariants: Invariants = {}
     groups = components(graph)
     planned = [_plan_component(spec, types, names, invariants, variant) for names in groups]
-    kernel = given or plan_kernel(
-        spec, types, planned, invariants, variant.purpose is Purpose.BEST
-    )
+    kernel = given or plan_kernel(spec, types, planned, invariants, variant.purpose is Purpose.BEST)
     searched = joined_with_goal(spec, graph, lambda names: planned[groups.index(names)].best_first)
     if searched and isinstance(kernel, str) and "best_first" not in variant.without:
         graph |= {name: [*graph[name], GOAL] for name in searched}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import OptionError, suggest
-from dedux.formats.arrays import Dense, as_dense, is_dense, is_integer_table
+from dedux.formats.arrays import as_dense, is_dense, is_integer_table
 from dedux.formats.cdec_config import read_cdec_config
 from dedux.formats.cfg import Grammar
 from dedux.formats.weights import check_weights, read_weights

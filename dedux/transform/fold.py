@@ -34,7 +34,9 @@ def fold(spec: Specialized) -> Specialized:
     tables, done, numbers = dict(spec.tables), [], count(1)
     graph = dependencies(spec.rules)
     sequences = {
-        name for name, t in tables.items() if t.relation.provided and t.relation.provided.is_sequence
+        name
+        for name, t in tables.items()
+        if t.relation.provided and t.relation.provided.is_sequence
     }
     todo = list(reversed(spec.rules))
     while todo:
@@ -106,7 +108,10 @@ def _folds(rule: n.Rule, drivers: set[str], sequences: set[str]) -> Iterator[_Fo
         return
     links: dict[str, list[str]] = {name: [] for name in sorted(n.names(rule.head, *rule.body))}
     # A sentence has one word at each position.
-    for literal in (*filter(_is_shift, rule.body), *(a for a in rule.atoms if a.relation in sequences)):
+    for literal in (
+        *filter(_is_shift, rule.body),
+        *(a for a in rule.atoms if a.relation in sequences),
+    ):
         for name in n.names(literal):
             links[name] += n.names(literal)
     groups = {name: number for number, group in enumerate(components(links)) for name in group}

@@ -28,8 +28,16 @@ def _is_view(spec: Specialized, rule: n.Rule) -> bool:
     if len(rule.body) != 1 or not isinstance(atom := rule.body[0], n.Atom):
         return False
     source = spec.tables[atom.relation]
-    plain = [(arg, kind) for arg, kind in zip(rule.head.args, table.types, strict=True) if isinstance(arg, n.Var)]
-    controlled = {*spec.estimates, *(x.by.relation for x in spec.estimates.values()), *(name for name, _ in spec.beams)}
+    plain = [
+        (arg, kind)
+        for arg, kind in zip(rule.head.args, table.types, strict=True)
+        if isinstance(arg, n.Var)
+    ]
+    controlled = {
+        *spec.estimates,
+        *(x.by.relation for x in spec.estimates.values()),
+        *(name for name, _ in spec.beams),
+    }
     return (
         table.name not in {GOAL, *controlled}
         and not table.relation.has_facts
@@ -54,20 +62,32 @@ def _is_offset(arg: n.Expr) -> bool:
 def _unfold_rule(rule: n.Rule, views: dict[str, n.Rule], types: RuleTypes) -> n.Rule:
     body: list[n.Literal] = []
     for literal in rule.body:
-        if not isinstance(literal, n.Atom) or literal.relation not in views or literal.role is n.Role.NEGATED:
+        if (
+            not isinstance(literal, n.Atom)
+            or literal.relation not in views
+            or literal.role is n.Role.NEGATED
+        ):
             body.append(literal)
             continue
         view = views[literal.relation]
         pairs = list(zip(view.head.args, literal.args, strict=True))
         given = {own: arg for own, arg in pairs if isinstance(own, n.Var)}
         shifted = [(own, arg) for own, arg in pairs if isinstance(own, n.Op)]
-        if any(types.of(x) is not Type.INT for own, arg in shifted for x in (arg, given[n.variables(own)[0]])):
+        if any(
+            types.of(x) is not Type.INT
+            for own, arg in shifted
+            for x in (arg, given[n.variables(own)[0]])
+        ):
             body.append(literal)
             continue
 
-        def substitute(node: n.Literal | n.Piece, given: dict[n.Var, n.Expr] = given) -> n.Literal | n.Piece:
+        def substitute(
+            node: n.Literal | n.Piece, given: dict[n.Var, n.Expr] = given
+        ) -> n.Literal | n.Piece:
             return given[node] if isinstance(node, n.Var) else node
 
         body.append(replace(n.rewrite(view.atoms[0], substitute), role=literal.role, at=literal.at))
-        body += [n.Compare("=", arg, n.rewrite(own, substitute), at=literal.at) for own, arg in shifted]
+        body += [
+            n.Compare("=", arg, n.rewrite(own, substitute), at=literal.at) for own, arg in shifted
+        ]
     return replace(rule, body=tuple(body))
