@@ -47,7 +47,7 @@ def test_a_valid_spec_gives_its_values(case):
 def test_a_wrong_spec_gives_its_diagnostics(case, monkeypatch):
     monkeypatch.chdir(CASES / case)
     with pytest.raises(dedux.SpecError) as raised:
-        dedux.Spec("spec.dx")
+        dedux.load("spec.dx")
     assert f"{raised.value}\n" == read(case, "errors.txt")
 
 

@@ -1,12 +1,14 @@
 """Random specs against the oracle. To hunt for bugs, set DEDUX_SEEDS to a range such as 100:500."""
 
 import os
+from itertools import cycle
 
 import oracle
 import pytest
 from random_specs import WEIGHTS, RandomSpec
 
 import dedux
+from dedux.variants import PASSES
 
 SEEDS = range(*map(int, os.environ.get("DEDUX_SEEDS", "9:14").split(":")))
 K = 5
@@ -17,9 +19,9 @@ def load(spec, semiring, shuffle=None):
     return compiled.load(semiring=semiring, weights=WEIGHTS, **spec.model, **spec.params)
 
 
-def value_of(model, facts):
+def value_of(model, facts, **options):
     try:
-        return model.run(facts).value
+        return model.run(facts, **options).value
     except dedux.InputError as error:
         if "diverge" not in str(error):
             raise
@@ -52,3 +54,13 @@ def test_the_order_of_rules_and_atoms_changes_no_value(seed):
     model, shuffled = load(spec, semiring), load(spec, semiring, shuffle=seed)
     for facts in spec.inputs():
         assert value_of(shuffled, facts) == close_to(value_of(model, facts)), spec.text(seed)
+
+
+@pytest.mark.parametrize(("seed", "without"), list(zip(SEEDS, cycle([*PASSES, ",".join(PASSES)]))))
+def test_values_agree_with_the_oracle_when_passes_are_off(seed, without):
+    spec, semiring = RandomSpec(seed), "viterbi" if "best_first" in without else "inside"
+    model = load(spec, semiring)
+    for facts in spec.inputs():
+        text = spec.text(ask=facts["ask"][0][0])
+        graph = oracle.ground(text, semiring, spec.model | facts, None, WEIGHTS, spec.params)
+        assert value_of(model, facts, without_passes=without) == close_to(oracle.evaluate(graph))

@@ -65,7 +65,7 @@ def test_the_item_budget_stops_one_input_and_names_the_rule():
     grow: tower(s(X)) <- tower(X).
     goal <- tower(_).
     """
-    failed, spared = load(text, max_items=1000).run_many([{"seed": [("z",)]}, {}])
+    failed, spared = load(text, semiring="count", max_items=1000).run_many([{"seed": [("z",)]}, {}])
     assert "grow" in failed.error
     assert "--max-items" in failed.error
     assert spared.error is None

@@ -105,7 +105,7 @@ def test_astar_builds_fewer_items():
     for rare in map("R{}".format, range(20)):
         rules |= {(rare, (A,)): 1e-4, (rare, (rare, rare)): 0.5, ("S", (rare, rare)): 0.001}
     grammar, sentence = Grammar("S", rules), "a " * 8
-    exhaustive = SPECS["cky"].load(grammar=grammar).run(sentence)
+    exhaustive = SPECS["cky"].load(grammar=grammar, without_passes="kernel").run(sentence)
     model = SPECS["astar_cky"].load(grammar=grammar)
     assert model.run(sentence, check_estimates=True).value == pytest.approx(exhaustive.value)
     assert model.run(sentence).items < exhaustive.items / 2
