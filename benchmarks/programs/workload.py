@@ -62,6 +62,7 @@ class Growth:
     size: int
     time_degree: int
     memory_degree: int
+    factor: int = 10  # less only where the algorithm could not finish
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,6 @@ WORKLOADS = (
         itg,
         tuned("itg"),
         [Peer("SWI-Prolog", prolog.itg, 10)],
-        Growth(20, 6, 4),
+        Growth(20, 6, 4, factor=3),
     ),
 )

@@ -27,7 +27,7 @@ WORKLOADS = (
         "nodes",
         closure,
         peers=[Peer("DuckDB", libraries.duckdb_closure), Peer("SWI-Prolog", prolog.closure, 700)],
-        growth=Growth(2800, 2, 2),
+        growth=Growth(2800, 2, 2, factor=3),
     ),
     Workload(
         "shortest-paths",

@@ -17,8 +17,8 @@ def treebank(semiring: str, shared: Path, words: int) -> Job:
     return Job(lambda: [sum(value(model, s) for s in sentences)], len(sentences))
 
 
-def atis(semiring: str, shared: Path, words: int) -> Job:
-    model = dedux.load("earley", grammar=inputs.atis_grammar(shared), semiring=semiring, **LIMITS)
+def atis(spec: str, semiring: str, shared: Path, words: int) -> Job:
+    model = dedux.load(spec, grammar=inputs.atis_grammar(shared), semiring=semiring, **LIMITS)
     sentences = inputs.atis_sentences(shared, words)
     return Job(lambda: [value(model, s) for s in sentences], len(sentences))
 
@@ -46,25 +46,17 @@ TREEBANK = (
         needs_shared=True,
     ),
 )
-ATIS = (
+ATIS = tuple(
     Workload(
-        "atis-recognise",
-        "ATIS, recognise",
+        f"atis-{task}-{spec}",
+        f"ATIS, {task}, with `{spec}`",
         CORPUS,
         "words",
-        partial(atis, "boolean"),
-        peers=[Peer("SWI-Prolog", partial(prolog.atis, "recognise"))],
+        partial(atis, spec, semiring),
+        peers=[Peer("SWI-Prolog", partial(prolog.atis, task))],
         growth=Growth(12, 3, 2),
         needs_shared=True,
-    ),
-    Workload(
-        "atis-count",
-        "ATIS, count",
-        CORPUS,
-        "words",
-        partial(atis, "count"),
-        peers=[Peer("SWI-Prolog", partial(prolog.atis, "count"))],
-        growth=Growth(12, 3, 2),
-        needs_shared=True,
-    ),
+    )
+    for spec in ("cky", "earley")
+    for task, semiring in (("recognise", "boolean"), ("count", "count"))
 )
