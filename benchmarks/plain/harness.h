@@ -1,5 +1,5 @@
 /* The main of each plain program: `PROGRAM SIZE [ROUNDS]` prints the answer, and then, given
- * ROUNDS, the least CPU seconds of one solve. Inputs are those of programs/workloads/untuned.py. */
+ * ROUNDS, the least CPU seconds of one solve. Inputs are those of programs/workloads/further.py. */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -14,7 +14,7 @@ from benchmarks.programs.workload import Workload
 from benchmarks.programs.workloads import BY_NAME, MAIN, UNTUNED
 from dedux import DeduxError
 
-TABLES = ("main", "untuned", "growth", "latency")
+TABLES = ("main", "further", "growth", "latency")
 Rows = list[tuple[Workload, Callable[[], list[str]]]]
 
 
@@ -61,8 +61,8 @@ def main() -> None:
     main_rows: Rows = [
         (w, partial(compare, w, shared, True)) for w in MAIN if "main" in only or w.name in compared
     ]
-    untuned_rows: Rows = [
-        (w, partial(compare, w, shared, False)) for w in UNTUNED if only & {"untuned", w.name}
+    further_rows: Rows = [
+        (w, partial(compare, w, shared, False)) for w in UNTUNED if only & {"further", w.name}
     ]
     growth_rows: Rows = [
         (w, partial(growth.measure, w, w.growth, shared))
@@ -76,7 +76,7 @@ def main() -> None:
             (*first, "Hand-tuned C", "dedux / C", "Peers", "Peer / dedux"),
             main_rows,
         ),
-        ("Programs that no pass was tuned on", (*first, "Plain C", "dedux / C"), untuned_rows),
+        ("Five more programs", (*first, "Plain C", "dedux / C"), further_rows),
         ("Growth", growth.COLUMNS, growth_rows),
     ]
     passed = [_table(*table, has_shared=bool(args.shared)) for table in tables]

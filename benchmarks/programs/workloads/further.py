@@ -1,4 +1,4 @@
-"""Dynamic programs written after the compiler's passes, each with a plain C version."""
+"""Dynamic programs from outside parsing, each with a plain C version."""
 
 from pathlib import Path
 
