@@ -32,7 +32,7 @@ def guesses(spec: Specialized, planned: Sequence[Component]) -> Iterator[tuple[A
 
 def _candidates(spec: Specialized, component: Component) -> Iterator[Assumption]:
     # Over bare nodes, an arc that goes forwards is an accident of their numbering.
-    is_graph = all(len(table.types) == 1 for table in component.tables)
+    is_graph = all(len(table.types) <= 1 for table in component.tables)
     for rule in (rule for rule in spec.rules if rule.head.relation in component.names):
         own = [rule.head, *(a for a in rule.atoms if a.relation in component.names)]
         positions = {arg for atom in own for arg in atom.args if isinstance(arg, n.Var)}

@@ -71,7 +71,8 @@ def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Pl
     planned = [_plan_component(spec, types, names, invariants, variant) for names in groups]
     kernel = given or plan_kernel(spec, types, planned, invariants, variant.purpose is Purpose.BEST)
     searched = joined_with_goal(spec, graph, lambda names: planned[groups.index(names)].best_first)
-    if searched and isinstance(kernel, str) and "best_first" not in variant.without:
+    spares_bases = isinstance(kernel, str) or kernel.derived.keys() >= set(searched)
+    if searched and spares_bases and "best_first" not in variant.without:
         graph |= {name: [*graph[name], GOAL] for name in searched}
         whole = _plan_component(spec, types, searched, invariants, variant)
         whole = replace(whole, best_first=True, only_lowers=only_lowers(spec, searched))

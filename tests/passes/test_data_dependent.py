@@ -93,3 +93,15 @@ def test_an_array_of_integers_is_its_rows():
     assert model.run({"e": rows}).value == 7
     assert model.run({"e": rows[:, :2]}).value == 4
     assert model.run({"e": rows[:0]}).value is None
+
+
+def test_the_agenda_still_stops_at_the_goal_when_a_kernel_declines():
+    text = """
+        input coin(worth: int).
+        paid(0).
+        paid(N + C) <- paid(N), coin(C) yields paid C.
+        goal <- paid(7)."""
+    spec = dedux.compile(text)
+    assert "only if every item of coin" in spec.show("plan", "tropical")
+    result = spec.load(semiring="tropical", max_items=1000).run({"coin": [(2, 1), (5, 1)]})
+    assert (result.value, sorted(result.output.split())) == (2, ["2", "5"])
