@@ -1,5 +1,6 @@
 """What a run gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -83,6 +84,13 @@ class RuleProfile:
             self.items + other.items,
             self.in_kernel or other.in_kernel,
         )
+
+
+def sum_by_rule(entries: Iterable[RuleProfile]) -> list[RuleProfile]:
+    totals: dict[str, RuleProfile] = {}
+    for entry in entries:
+        totals[entry.rule] = totals[entry.rule] + entry if entry.rule in totals else entry
+    return list(totals.values())
 
 
 @dataclass

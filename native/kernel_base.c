@@ -30,8 +30,7 @@ static bool read_value(DxKernelKind kind, const DxRelation *relation, const DxIt
         int64_t count = dx_count_number(item->value);
         return *value = (double)count, count >= 0 && count < (int64_t)1 << 53;
     }
-    *value = item->value.real.exponent == 0 ? item->value.real.mantissa
-                                            : dx_inside_ratio(item->value, dx_inside.one);
+    *value = dx_inside_double(item->value);
     return isnormal(*value);
 }
 

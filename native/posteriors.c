@@ -12,13 +12,9 @@ static DxValue quotient(DxValue a, DxValue b) {
     return dx_real(a.real.mantissa / b.real.mantissa, a.real.exponent - b.real.exponent);
 }
 
-static double as_double(DxValue value) {
-    return value.real.exponent == 0 ? value.real.mantissa : dx_inside_ratio(value, dx_inside.one);
-}
-
 /* What is certain may come out a little over one. */
 static double as_count(DxValue value) {
-    double count = as_double(value);
+    double count = dx_inside_double(value);
     return count > 1 && count < 1 + 1e-9 ? 1 : count;
 }
 
@@ -38,7 +34,7 @@ static void flow_round_cycle(DxArena *arena, const DxGraph *graph, const DxValue
             DX_EACH_TAIL (tail, graph, edge)
                 if (tail >= first)
                     flow.entries.at[next[tail - first]++] =
-                        (DxEntry){as_double(shares[edge]), (uint32_t)i};
+                        (DxEntry){dx_inside_double(shares[edge]), (uint32_t)i};
     }
     flow.row_end = next;
     if (total.real.mantissa == 0) return;

@@ -174,9 +174,9 @@ void dx_write_derivations(DxWriter *writer, DxChart *chart, DxDerivation *first,
 }
 
 static int rule_on_cycle(const DxGraph *graph, int64_t item, int64_t first) {
-    for (int64_t edge = graph->first_edge[item]; edge < graph->first_edge[item + 1]; edge++)
-        for (int64_t t = graph->first_tail[edge]; t < graph->first_tail[edge + 1]; t++)
-            if (graph->tails[t] >= first) return dx_edge_rule(dx_edge_at(graph, edge));
+    DX_EACH_EDGE (edge, graph, item)
+        DX_EACH_TAIL (tail, graph, edge)
+            if (tail >= first) return dx_edge_rule(dx_edge_at(graph, edge));
     return DX_FACT;
 }
 

@@ -65,3 +65,7 @@ static const DxSemiring dx_inside = {
     .write = dx_inside_write,
     .score = dx_inside_number,
 };
+
+DX_INLINE double dx_inside_double(DxValue value) {
+    return value.real.exponent == 0 ? value.real.mantissa : dx_inside_ratio(value, dx_inside.one);
+}

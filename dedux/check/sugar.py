@@ -3,7 +3,7 @@ calls."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, product
+from itertools import count
 
 from dedux.check.program import Program
 from dedux.errors import Position, Report
@@ -157,5 +157,4 @@ def _with_default(
             ),
         ]
 
-    for body in product(*map(choices, rule.body)):
-        yield replace(rule, body=tuple(literal for chosen in body for literal in chosen))
+    return n.alternatives(rule, choices)

@@ -1,6 +1,6 @@
 """Infers the columns of derived relations, then reports unbound variables and type mistakes."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from dedux.check.program import Program, plain_name
 from dedux.check.typing_rules import RuleTypes
@@ -60,7 +60,7 @@ def check_types(program: Program, rules: list[n.Rule], report: Report) -> None:
         relation.types = columns.get(name)
 
 
-def can_fire(rule: n.Rule, inhabited: dict[str, tuple[Type, ...]]) -> bool:
+def can_fire(rule: n.Rule, inhabited: Container[str]) -> bool:
     return all(atom.relation in inhabited for atom in rule.atoms if atom.role is not n.Role.NEGATED)
 
 

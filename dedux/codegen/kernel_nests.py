@@ -199,13 +199,12 @@ class NestWriter:
             term = _product(self._terms(inner, vector))
             term = term if any(factor.moves for factor in inner) else self._spread(term)
             self.out.line(f"{total} = {self.plus}({total}, {term});")
-        if self.unit.profiles:
-            self.out.line(
-                f"chart->profile[{self.nest.affine.number}].firings += {self._lanes_in(len(sums))};"
-            )
+        self._count_firings(len(sums))
 
-    def _lanes_in(self, vectors: int) -> str:
-        return f"dx_min(high - l + 1, {vectors} * DX_LANES)" if self.by_rows else "1"
+    def _count_firings(self, vectors: int) -> None:
+        if self.unit.profiles:
+            lanes = f"dx_min(high - l + 1, {vectors} * DX_LANES)" if self.by_rows else "1"
+            self.out.line(f"chart->profile[{self.nest.affine.number}].firings += {lanes};")
 
     # ---- Panels, which replace the loops over a run's entries if the listing turns out dense
 
@@ -278,10 +277,8 @@ class NestWriter:
                 if self.nest.inner:
                     with self._inner() as inner:
                         self._add_terms(sums, inner)
-                elif self.unit.profiles:
-                    out.line(
-                        f"chart->profile[{self.nest.affine.number}].firings += {self._lanes_in(1)};"
-                    )
+                else:
+                    self._count_firings(1)
                 for vector, total in enumerate(sums):
                     value = self._trim(_product([total, scale, *self._terms(rows, vector)]), vector)
                     cell = (

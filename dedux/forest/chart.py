@@ -162,7 +162,7 @@ class Chart:
                 space.chart,
                 table,
                 given_by_input,
-                space.core.ffi.from_buffer("double[]", counts),
+                address(counts),
                 size,
             )
         return counts if done else None

@@ -128,7 +128,7 @@ def _choose_tables(spec: Specialized, planned: Sequence[Component]) -> tuple[Com
     """The ordered component, and every table of the kernel in the order in which it is derived."""
     if spec.main.native not in ("best", "inside", "count"):
         raise Unsuitable(f"the semiring {spec.main.name} has no arithmetic on doubles")
-    if spec.estimates or spec.program.best_first or any(kind != "pop" for _, kind in spec.beams):
+    if spec.estimates or spec.program.best_first or spec.pruned:
         raise Unsuitable("the spec controls its own search")
     recursive = [
         c

@@ -234,5 +234,4 @@ class JoinPlanner:
         return any(isinstance(x, n.Op) and not self._is_small_step(x) for x in n.walk(*parts))
 
     def _is_small_step(self, op: n.Op) -> bool:
-        small = any(isinstance(x, n.Const) and x.value in range(-9, 10) for x in op.args)
-        return op.op in ("+", "-") and small and self.types.of(op) is Type.INT
+        return n.is_small_step(op) and self.types.of(op) is Type.INT

@@ -35,8 +35,9 @@ class Plan:
 
     def is_prunable(self, table: str) -> bool:
         """What rests on a pruned item of its own component is pruned with it."""
-        beams = {name for name, kind in self.spec.beams if kind != "pop"}
-        return any(table in c.names and beams.intersection(c.names) for c in self.components)
+        return any(
+            table in c.names and self.spec.pruned.intersection(c.names) for c in self.components
+        )
 
 
 def make_plan(program: Program, variant: Variant) -> Plan:

@@ -8,7 +8,7 @@ from dedux.errors import InputError
 from dedux.formats.inputs import Encoded
 from dedux.options import RunOptions
 from dedux.patterns import Pattern
-from dedux.results import Answer, Result, RuleProfile
+from dedux.results import Answer, Result, RuleProfile, sum_by_rule
 from dedux.runtime.derivations import read_derivations
 from dedux.runtime.engine import Engine, Running
 from dedux.runtime.library import Pointer
@@ -78,15 +78,17 @@ class Runner:
 
     def _with_profile(self, result: Result, workspace: Workspace) -> Result:
         if self.options.show_profile:
-            found, totals = (
-                workspace.core.c.dx_chart_profile(workspace.chart),
-                dict[str, RuleProfile](),
+            found = workspace.core.c.dx_chart_profile(workspace.chart)
+            result.profile = sum_by_rule(
+                RuleProfile(
+                    f"{rule.location} {rule.label or rule.text}",
+                    x.seconds,
+                    x.firings,
+                    x.items,
+                    x.in_kernel,
+                )
+                for rule, x in zip(workspace.rules, found[0 : len(workspace.rules)], strict=True)
             )
-            for number, rule in enumerate(workspace.rules):
-                name, x = f"{rule.location} {rule.label or rule.text}", found[number]
-                entry = RuleProfile(name, x.seconds, x.firings, x.items, x.in_kernel)
-                totals[name] = totals[name] + entry if name in totals else entry
-            result.profile = list(totals.values())
         return result
 
     def _result(self, report: list[Any]) -> Result:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from itertools import product
 from typing import Any, TypeVar, cast
 
 from dedux.errors import Position
@@ -339,3 +340,17 @@ def rewrite_yield(rule: Rule, change: Callable[[Literal | Piece], Literal | Piec
     return replace(
         rule, yields=tuple(tuple(rewrite(x, change) for x in part) for part in rule.yields)
     )
+
+
+def is_small_step(op: Op) -> bool:
+    return op.op in ("+", "-") and any(
+        isinstance(x, Const) and x.value in range(-9, 10) for x in op.args
+    )
+
+
+def alternatives(
+    rule: Rule, choices: Callable[[Literal], list[tuple[Literal, ...]]]
+) -> Iterator[Rule]:
+    """A copy of the rule for each way to choose what replaces each literal."""
+    for body in product(*map(choices, rule.body)):
+        yield replace(rule, body=tuple(literal for chosen in body for literal in chosen))

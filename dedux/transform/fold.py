@@ -29,7 +29,7 @@ class _Fold:
 
 def fold(spec: Specialized) -> Specialized:
     # A new relation has no estimate and no beam, so it would change what the search finds.
-    if spec.estimates or any(kind != "pop" for _, kind in spec.beams):
+    if spec.estimates or spec.pruned:
         return spec
     tables, done, numbers = dict(spec.tables), [], count(1)
     graph = dependencies(spec.rules)
@@ -89,15 +89,10 @@ def _is_shift(literal: n.Literal) -> bool:
 def _is_safe(literal: n.Literal) -> bool:
     """A test that cannot go wrong, and so needs no guard from the rest of the body."""
 
-    def is_step(op: n.Op) -> bool:
-        return op.op in "+-" and any(
-            isinstance(x, n.Const) and x.value in range(-9, 10) for x in op.args
-        )
-
     parts = list(n.walk(literal))
     return (
         isinstance(literal, n.Compare)
-        and all(is_step(x) for x in parts if isinstance(x, n.Op))
+        and all(n.is_small_step(x) for x in parts if isinstance(x, n.Op))
         and not any(isinstance(x, n.Compound) for x in parts)
     )
 

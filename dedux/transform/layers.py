@@ -4,7 +4,6 @@ A rule is copied for each choice of layers, so that the model's layer is indexed
 """
 
 from dataclasses import replace
-from itertools import product
 
 from dedux.check.program import Program, Relation
 from dedux.syntax import nodes as n
@@ -28,8 +27,4 @@ def split_layers(program: Program, rules: list[n.Rule]) -> tuple[dict[str, Relat
             return [(literal,), (replace(literal, atom=own),)]
         return [(atom, own)] if atom.role is n.Role.NEGATED else [(atom,), (own,)]
 
-    return relations, [
-        replace(rule, body=tuple(literal for chosen in body for literal in chosen))
-        for rule in rules
-        for body in product(*map(choices, rule.body))
-    ]
+    return relations, [copy for rule in rules for copy in n.alternatives(rule, choices)]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from dedux.check.program import GOAL, Program, Relation
 from dedux.check.strata import dependencies
+from dedux.check.types import can_fire
 from dedux.graphs import reachable
 from dedux.interface import Shape
 from dedux.semirings import SEMIRINGS, Reading, Semiring
@@ -41,6 +42,7 @@ class Specialized:
     main: Semiring
     estimates: dict[str, n.Estimate]  # those that apply
     beams: dict[tuple[str, str], n.Beam]  # likewise
+    pruned: set[str]  # the relations that lose items to a beam, which a pop limit does not
 
 
 def specialize(
@@ -132,7 +134,7 @@ def specialize(
         tables[full_name] = Table(
             full_name, relation, relation.types, semiring, valued, shape, per_input
         )
-    return Specialized(program, tables, special, main, estimates, beams)
+    return Specialized(program, tables, special, main, estimates, beams, pruned)
 
 
 def _able_to_fire(
@@ -140,11 +142,7 @@ def _able_to_fire(
 ) -> list[n.Rule]:
     filled = {name for name, r in relations.items() if r.has_facts and name not in absent}
     while True:
-        able = [
-            rule
-            for rule in rules
-            if all(a.relation in filled for a in rule.atoms if a.role is not n.Role.NEGATED)
-        ]
+        able = [rule for rule in rules if can_fire(rule, filled)]
         if (heads := {rule.head.relation for rule in able}) <= filled:
             return able
         filled |= heads
