@@ -86,6 +86,13 @@ def _is_shift(literal: n.Literal) -> bool:
     )
 
 
+def _fixes_a_variable(literal: n.Literal) -> bool:
+    match literal:
+        case n.Compare("=" | "==", n.Var(), n.Const() | n.Param()):
+            return True
+    return False
+
+
 def _is_safe(literal: n.Literal) -> bool:
     """A test that cannot go wrong, and so needs no guard from the rest of the body."""
 
@@ -111,8 +118,10 @@ def _folds(rule: n.Rule, drivers: set[str], sequences: set[str]) -> Iterator[_Fo
             links[name] += n.names(literal)
     groups = {name: number for number, group in enumerate(components(links)) for name in group}
 
+    fixed = {groups[name] for x in rule.body if _fixes_a_variable(x) for name in n.names(x)}
+
     def free(*nodes: n.Literal | n.Piece) -> set[int]:
-        return {groups[name] for name in n.names(*nodes)}
+        return {groups[name] for name in n.names(*nodes)} - fixed
 
     degree = len(free(*rule.atoms))
     widest = max(len(free(atom)) for atom in (rule.head, *rule.atoms))

@@ -105,3 +105,10 @@ def test_the_agenda_still_stops_at_the_goal_when_a_kernel_declines():
     assert "only if every item of coin" in spec.show("plan", "tropical")
     result = spec.load(semiring="tropical", max_items=1000).run({"coin": [(2, 1), (5, 1)]})
     assert (result.value, sorted(result.output.split())) == (2, ["2", "5"])
+
+
+def test_a_variable_that_equals_a_constant_is_not_folded_away():
+    """A fold would copy the arcs out of the kernel, and their counts would then need a forest."""
+    chart = dedux.load("eisner").chart({"arc": np.zeros((6, 6)), "length": [5]})
+    assert chart.counts("arc").sum() == close_to(5.0)
+    assert chart.runner.engine.compiled.counted.keys() >= {0}
