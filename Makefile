@@ -1,6 +1,7 @@
 # Each target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+C_FILES := $(wildcard native/*.[ch] native/*/*.[ch])
 
 .PHONY: demo install test lint format
 
@@ -16,13 +17,13 @@ lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror native/*.[ch]
-	$(CC) -std=gnu11 -O2 -Wall -Wextra -Werror -fPIC -shared native/*.c -o /dev/null -lm
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(CC) -std=gnu11 -O2 -Wall -Wextra -Werror -fPIC -I native -shared $(filter %.c,$(C_FILES)) -o /dev/null -lm
 
 format: .venv/installed-lint
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
-	$(BIN)/clang-format -i native/*.[ch]
+	$(BIN)/clang-format -i $(C_FILES)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -40,11 +40,12 @@ def _core_key() -> str:
 
 
 @cache
-def _ffi() -> Any:
+def _ffi(folder: Path = NATIVE) -> Any:
     """Parsing api.h is slow, so the Python module that cffi makes of it is cached too."""
     from _cffi_backend import __version__
 
-    key = f"ffi-{disk.digest(_core_key(), __version__)}"
+    header = (folder / "api.h").read_text(encoding="utf-8")
+    key = f"ffi-{disk.digest(header, __version__)}"
     module = disk.recall(key)
     if not isinstance(module, str):
         from io import StringIO
@@ -53,7 +54,7 @@ def _ffi() -> Any:
         from cffi.recompiler import make_py_source
 
         builder, text = FFI(), StringIO()
-        builder.cdef(re.sub(r"(?m)^#.*", "", (NATIVE / "api.h").read_text(encoding="utf-8")))
+        builder.cdef(re.sub(r"(?m)^#.*", "", header))
         make_py_source(builder, "dedux_api", text)
         disk.remember(key, module := text.getvalue())
     namespace: dict[str, Any] = {}
@@ -61,24 +62,24 @@ def _ffi() -> Any:
     return namespace["ffi"]
 
 
-def _open(name: str, build: Callable[[Path, Path], None], flags: int) -> Any:
+def _open(ffi: Any, name: str, build: Callable[[Path, Path], None], flags: int) -> Any:
     path = disk.folder() / f"{name}.so"
     # Loading a truncated library would crash, so its digest is kept beside it.
     with suppress(OSError):
         if disk.recall(name) == disk.digest_files([path]):
-            return _ffi().dlopen(str(path), flags)
+            return ffi.dlopen(str(path), flags)
     with disk.creating(path) as target:
         build(target, path.with_suffix(".log"))
         disk.remember(name, disk.digest_files([target]))
     try:
-        return _ffi().dlopen(str(path), flags)
+        return ffi.dlopen(str(path), flags)
     except OSError as error:
         raise BuildError(f"{error}. Set DEDUX_CACHE to a folder whose files may be run.") from None
 
 
-def _build_core(target: Path, log: Path) -> None:
-    sources = sorted(NATIVE.glob("*.c"), key=lambda path: (-path.stat().st_size, path))
-    objects = [target.with_name(f"{source.stem}.o") for source in sources]
+def _build_all(files: list[Path], target: Path, log: Path) -> None:
+    sources = sorted(files, key=lambda path: (-path.stat().st_size, path))
+    objects = [target.with_name(f"{source.parent.name}-{source.stem}.o") for source in sources]
     with ThreadPoolExecutor(available_cores()) as pool:
         list(pool.map(cc.compile_object, sources, objects, [log] * len(sources)))
     cc.link_library(objects, target, log)
@@ -86,7 +87,25 @@ def _build_core(target: Path, log: Path) -> None:
 
 @cache
 def _load_core() -> Core:
-    return Core(_ffi(), _open(f"core-{_core_key()}", _build_core, os.RTLD_NOW | os.RTLD_GLOBAL))
+    build = partial(_build_all, list(NATIVE.glob("*.c")))
+    return Core(_ffi(), _open(_ffi(), f"core-{_core_key()}", build, os.RTLD_NOW | os.RTLD_GLOBAL))
+
+
+@cache
+def _load_part(name: str, borrowed: tuple[str, ...]) -> Core:
+    folder = NATIVE / name
+    build = partial(_build_all, [*folder.glob("*.c"), *(NATIVE / file for file in borrowed)])
+    key = disk.digest(_core_key(), disk.digest_files(folder.glob("*.[ch]")), borrowed)
+    return Core(_ffi(folder), _open(_ffi(folder), f"{name}-{key}", build, os.RTLD_NOW))
+
+
+def part(name: str, *borrowed: str) -> Core:
+    """The C in native/NAME/, as a library of its own whose interface is that folder's api.h.
+
+    `borrowed` names the core's files, such as arena.c, that are compiled into it too.
+    """
+    with _first_use:
+        return _load_part(name, borrowed)
 
 
 def core() -> Core:
@@ -105,7 +124,9 @@ def load_program(compiled: Compiled) -> Pointer:
 
     core()
     if c_source not in _programs:
-        library = _open(f"spec-{disk.digest(_core_key(), c_source, flags)}", build, os.RTLD_NOW)
+        library = _open(
+            _ffi(), f"spec-{disk.digest(_core_key(), c_source, flags)}", build, os.RTLD_NOW
+        )
         _programs.setdefault(c_source, (library, library.dx_program()))
     return _programs[c_source][1]
 
