@@ -1,0 +1,1 @@
+"""From a parallel corpus to a tuned translation system, and its evaluation."""

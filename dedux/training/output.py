@@ -1,0 +1,46 @@
+"""Where a step's result goes. A file appears under its name only once it is whole."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Literal
+
+from dedux.formats.files import writing
+from dedux.runtime.wire import to_bytes
+
+Destination = str | os.PathLike[str] | None
+
+_COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
+    ".gz": "gz",
+    ".bz2": "bz2",
+    ".xz": "xz",
+    ".zst": "zst",
+}
+
+
+@contextmanager
+def open_output(destination: Destination) -> Iterator[IO[bytes]]:
+    """None and `-` are standard output. The name's suffix chooses the compression."""
+    if destination is None or destination == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    path = Path(destination)
+    # A pipe or a device must be written to, not replaced; so must the file behind a link.
+    is_special = path.exists() and not path.is_file()
+    with path.open("wb") if is_special else writing(path.resolve()) as file:
+        if path.suffix not in _COMPRESSIONS:
+            yield file
+            return
+        from xopen import xopen
+
+        with xopen(file, "wb", format=_COMPRESSIONS[path.suffix], threads=0) as compressed:
+            yield compressed
+
+
+def write_lines(destination: Destination, lines: Iterable[str]) -> None:
+    with open_output(destination) as file:
+        file.writelines(to_bytes(f"{line}\n") for line in lines)
