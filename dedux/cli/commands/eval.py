@@ -1,0 +1,113 @@
+"""`dedux eval`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dedux.training.error_rate import alignment_error_rate
+from dedux.training.evaluate import METRICS, TESTS, TOKENIZERS, Score, evaluate
+from dedux.training.text import name_of
+
+
+@click.command("eval")
+@click.argument("outputs", metavar="[OUTPUT]...", nargs=-1)
+@click.option("--reference", metavar="FILE", multiple=True, help="It may repeat.")
+@click.option(
+    "--metric",
+    "metrics",
+    type=click.Choice(METRICS, case_sensitive=False),
+    multiple=True,
+    default=("bleu", "chrf"),
+    help="It may repeat. [default: bleu and chrf]",
+)
+@click.option(
+    "--tokenize", type=click.Choice(TOKENIZERS), default="13a", show_default=True, help="For BLEU."
+)
+@click.option("--lowercase", is_flag=True, help="Ignore case.")
+@click.option("--confidence", is_flag=True, help="Add 95% confidence intervals.")
+@click.option(
+    "--test",
+    type=click.Choice(list(TESTS)),
+    default="bootstrap",
+    show_default=True,
+    help="The paired test of each output against the first.",
+)
+@click.option("--samples", metavar="N", type=int, help="[default: 1000; 10000 for randomization]")
+@click.option("--gold", metavar="FILE", help="Score word alignments against these links.")
+@click.option(
+    "--gold-base",
+    type=click.IntRange(0, 1),
+    help="The gold links' first position. [default: 0; 1 in NAACL's format]",
+)
+@click.option("--gold-reversed", is_flag=True, help="The gold links give the target first.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each score.")
+def evaluate_command(
+    outputs: tuple[str, ...],
+    reference: tuple[str, ...],
+    gold: str | None,
+    gold_base: int | None,
+    gold_reversed: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Score translations with sacrebleu, or alignments by their error rate.
+
+    With no OUTPUT, read standard input. With several, test each against the first.
+    """
+    if bool(reference) == bool(gold):
+        raise click.UsageError("give --reference for translations, or --gold for alignments")
+    systems: dict[str, str] = {}
+    for number, path in enumerate(outputs or ["-"], 1):
+        name = name_of(path, "")
+        systems[f"{name} ({number})" if name in systems else name] = path
+    if gold:
+        for name, path in systems.items():
+            _print_error_rate(name, path, gold, gold_base, gold_reversed, as_json, len(systems) > 1)
+        return
+    scores = evaluate(systems, list(map(Path, reference)), **options)
+    if as_json:
+        lines = [json.dumps(asdict(score)) for score in scores]
+    elif len(systems) > 1:
+        lines = _table(scores)
+    else:
+        lines = [f"{s.metric}|{s.signature} = {_cell(s)} {s.details}".rstrip() for s in scores]
+    click.echo("\n".join(lines))
+
+
+def _print_error_rate(
+    name: str, path: str, gold: str, base: int | None, swapped: bool, as_json: bool, named: bool
+) -> None:
+    score = alignment_error_rate(path, gold, base, swapped)
+    if score.warning:
+        click.echo(f"dedux: warning: {score.warning}", err=True)
+    text = (
+        f"{name}: " * named + f"AER = {score.error_rate:.2f} (precision = {score.precision:.2f} "
+        f"recall = {score.recall:.2f} links = {score.links})"
+    )
+    click.echo(json.dumps({"system": name, **asdict(score)}) if as_json else text)
+
+
+def _cell(score: Score) -> str:
+    text = f"{score.score:.2f}"
+    if score.interval is not None:
+        text += f" ± {score.interval:.2f}"
+    if score.p_value is not None:
+        text += f" (p = {score.p_value:.4f})" + "*" * (score.p_value < 0.05)
+    return text
+
+
+def _table(scores: list[Score]) -> list[str]:
+    signatures = {score.metric: score.signature for score in scores}
+    cells: dict[str, dict[str, str]] = {}
+    for score in scores:
+        cells.setdefault(score.system, {})[score.metric] = _cell(score)
+    rows = [["system", *signatures], *([name, *row.values()] for name, row in cells.items())]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        "* differs from the first system, with p < 0.05",
+        *(f"{metric}|{signature}" for metric, signature in signatures.items()),
+    ]
