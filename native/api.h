@@ -55,6 +55,14 @@ int64_t dx_reader_line(const DxReader *reader);
 const DxNgrams *dx_arpa_model(const DxReader *reader);
 bool dx_ngrams_to_facts(const DxNgrams *ngrams, DxStore *store, const int32_t *sources);
 
+/* Base-10 log probabilities of a line's words and </s>, and of the unknown words among them. */
+typedef struct {
+    double total, of_unknown;
+    int64_t tokens, unknown;
+} DxLineScore;
+
+DxLineScore dx_ngrams_score_line(const DxNgrams *model, const char *line, size_t size);
+
 typedef struct {
     int64_t max_items;
     int64_t max_bytes;

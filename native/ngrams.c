@@ -156,6 +156,23 @@ double dx_ngrams_sentence(const DxNgrams *model, const uint32_t *words, size_t c
     return total - model->scores.at[last].backoffs;
 }
 
+DxLineScore dx_ngrams_score_line(const DxNgrams *model, const char *line, size_t size) {
+    DxLineScore score = {0};
+    DxBytes rest = {line, size}, token;
+    uint32_t last = model->begin;
+    do {
+        token = dx_token(&rest);
+        uint32_t word = token.size ? dx_ngrams_word(model, token) : model->end;
+        if (!word) word = model->unknown;
+        double probability = model->scores.at[last].backoffs;
+        last = longest_match(model, last, word);
+        probability += model->ngrams.at[last].gain - model->scores.at[last].backoffs;
+        score.total += probability, score.tokens++;
+        if (word == model->unknown) score.of_unknown += probability, score.unknown++;
+    } while (token.size);
+    return score;
+}
+
 DxScored dx_ngrams_unigram(const DxNgrams *model, uint32_t word) {
     const DxNgram *g = &model->ngrams.at[word];
     uint32_t left = g->extends_left ? word : 0, right = g->extends_right ? word : 0;
