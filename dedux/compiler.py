@@ -33,7 +33,7 @@ class Compiler:
 
     def interface(self) -> Interface:
         try:
-            return describe(self.program, self.source.text, self.start)
+            return describe(self.program, self.source, self.start)
         except RecursionError:
             message = "a term, list or expression in this spec is too long or too deeply nested"
             raise SpecError([Diagnostic(self.start, message, "give it in a facts file")]) from None

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any
 
 from dedux.errors import Diagnostic
+from dedux.source import SpecText
 from dedux.values import Scalar, Type, Value
 
 
@@ -69,6 +70,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Interface:
+    spec_text: SpecText
     sources: tuple[Source, ...]
     declarations: tuple[Declaration, ...]
     params: tuple[Parameter, ...]

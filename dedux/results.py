@@ -41,6 +41,10 @@ class Proof:
     item: Item
     rule: str | None
     children: list["Proof"] = field(default_factory=list, repr=False)
+    # The output's words that its rule wrote, by their positions.
+    words: dict[int, str] = field(default_factory=dict, repr=False)
+    position: int | None = field(default=None, repr=False)  # if it is a word of the input
+    yields_string: bool = field(default=False, repr=False)
 
 
 @dataclass

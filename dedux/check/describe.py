@@ -10,6 +10,7 @@ from dedux.check.program import GOAL, Program, Relation, plain_name
 from dedux.errors import Position
 from dedux.interface import Declaration, InlineFact, Interface, Parameter, Setting, Shape, Source
 from dedux.readers import READERS
+from dedux.source import SpecText
 from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
 from dedux.values import CONS, NIL, Term, Value
@@ -27,14 +28,15 @@ def as_setting(expr: n.Piece) -> Setting:
     return Setting(expr.value) if isinstance(expr, n.Const) else Setting(expr.name, is_param=True)
 
 
-def describe(program: Program, text: str, start: Position) -> Interface:
+def describe(program: Program, source: SpecText, start: Position) -> Interface:
     numbers = source_numbers(program)
     filled = numbers | {
         name: numbers[rule.head.relation] for name, rule in copy_rules(program).items()
     }
     intersect, penalize = program.intersect, program.penalize
-    opening_comment = takewhile(lambda line: line.startswith("#"), text.strip().split("\n"))
+    opening_comment = takewhile(lambda line: line.startswith("#"), source.text.strip().split("\n"))
     return Interface(
+        spec_text=source,
         sources=tuple(_source(program.relations[name]) for name in numbers),
         declarations=tuple(_declaration(d, filled) for d in program.declarations),
         params=tuple(

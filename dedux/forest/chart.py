@@ -1,5 +1,7 @@
 """One input's chart, kept for questions."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,9 +12,11 @@ from dedux.facts import fact_weights, source_number
 from dedux.forest.forest import Forest, Meaning
 from dedux.forest.labels import Floats, Integers, address
 from dedux.formats.inputs import Encoded
+from dedux.options import RunOptions
 from dedux.patterns import read_patterns
 from dedux.results import Answer, Result
 from dedux.runtime.engine import Running
+from dedux.runtime.library import Pointer
 from dedux.runtime.store import Store
 from dedux.runtime.tasks import Use
 from dedux.runtime.workspace import Workspace
@@ -64,13 +68,40 @@ class Chart:
     def forest(self) -> Forest:
         if self.runner.method.counts:
             return self._whole.forest
+        return self._as_forest(self.workspace.call(self.workspace.core.c.dx_chart_graph))
+
+    def _as_forest(self, graph: Pointer) -> Forest:
         semiring, params = self.runner.semiring, self.runner.engine.loaded.params
         meaning = Meaning(
             not semiring.selective, semiring.reading is Reading.COSTS, self.exact, params
         )
-        return Forest(
-            self.workspace, self.workspace.call(self.workspace.core.c.dx_chart_graph), meaning
+        return Forest(self.workspace, graph, meaning)
+
+    def rerun(self, use: Use, **options: Any) -> "Chart":
+        """The chart of the same input, without any reference, under other options. With
+        `Use.QUERY` there is no language model."""
+        old = self.runner.options
+        chosen = RunOptions(max_items=old.max_items, max_memory=old.max_memory, **options)
+        given = replace(self.given, wire=self.given.wire[: self.given.facts_size])
+        return self.snapshot.runner(chosen, use).chart(given, self.snapshot, Running())
+
+    def forest_over(self, relations: Collection[str]) -> Forest:
+        """The best proof of every item of these relations, even if the goal does not use it, with
+        no language model or constraint. The root only passes them on."""
+        costs = self.runner.semiring.reading is Reading.COSTS
+        plain = self.rerun(
+            Use.QUERY,
+            semiring="tropical" if costs else "viterbi",
+            query=", ".join(relations),
+            show_tree=True,
         )
+        space = plain.workspace
+        numbers = [
+            number
+            for number, relation in enumerate(space.relations)
+            if relation.name in relations and relation.answers_queries
+        ]
+        return plain._as_forest(space.call(space.core.c.dx_chart_graph_over, numbers, len(numbers)))
 
     def query(self, pattern: str, marginals: bool = True) -> list[Answer]:
         """Every item that matches, whether or not the goal needs it."""

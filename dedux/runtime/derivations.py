@@ -38,9 +38,10 @@ def read_derivations(
             traced = _Trace(tree[0], tree[1], relations, rules)
             if with_tree:
                 derivation.proof = traced.proofs[0]
-                derivation.tree = _join(
-                    traced.tree([word for word in words if not isinstance(word, bytes)])
-                )
+                plain = [word for word in words if not isinstance(word, bytes)]
+                derivation.tree = _join(traced.tree(plain))
+                for place, (node, _) in enumerate(traced.origins):
+                    traced.proofs[node].words[place] = show_word(plain[place])
             if with_alignment:
                 derivation.alignment = traced.alignment()
         derivations.append(derivation)
@@ -86,6 +87,7 @@ class _Trace:
             self.proofs.append(
                 Proof(Item(relation.name, args), rule and (rule.label or rule.location))
             )
+            self.proofs[index].yields_string = relation.shape is Shape.STRING
             self.parents.append(parent)
             self.owners.append(
                 index if relation.shape is Shape.STRING or parent < 0 else self.owners[parent]
@@ -94,9 +96,8 @@ class _Trace:
                 self.proofs[parent].children.append(self.proofs[index])
             vacancies += [index] * child_count
             if relation.position_column is not None:
-                self.positions.setdefault(self.owners[index], []).append(
-                    args[relation.position_column]
-                )
+                self.proofs[index].position = position = args[relation.position_column]
+                self.positions.setdefault(self.owners[index], []).append(position)
 
     def alignment(self) -> list[tuple[int, int]]:
         """A word with no links of its own is linked to every input word that its rule consumed."""
