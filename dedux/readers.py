@@ -30,7 +30,7 @@ class Reader:
 
 READERS = {
     "scfg": Reader(
-        "a synchronous grammar in cdec's format",
+        "a synchronous grammar or a phrase table, in cdec's or Moses's format",
         ("model", "input"),
         {
             "root": Provided({"node": INT}, is_factor=False),

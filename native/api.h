@@ -45,9 +45,20 @@ void dx_store_get_weights(const DxStore *store, int32_t source, double *weights)
  * on failure. */
 DxBytes dx_store_list(DxStore *scratch, const DxStore *store, int32_t source);
 
+typedef enum { DX_ANY_DIALECT, DX_CDEC, DX_THRAX, DX_MOSES_PHRASES, DX_MOSES_RULES } DxDialect;
+
+/* How to read one file of rules. See RuleFile in formats/rule_files.py. */
+typedef struct {
+    DxDialect dialect;
+    const char *prefix;
+    int32_t columns, longest;
+} DxRuleFormat;
+
 /* Readers belong to their store, and are NULL on failure. A source of -1 is left unfilled. */
 DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header);
 DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources);
+/* Comes before each file. The caller keeps the format's strings until the file ends. */
+void dx_scfg_begin_file(DxReader *reader, const DxRuleFormat *format);
 DxReader *dx_arpa_reader(DxStore *store);
 bool dx_reader_feed(DxReader *reader, const char *whole_lines, size_t size);
 bool dx_reader_end_file(DxReader *reader);

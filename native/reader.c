@@ -26,12 +26,42 @@ bool dx_reader_end_file(DxReader *reader) {
 
 int64_t dx_reader_line(const DxReader *reader) { return reader->line; }
 
+bool dx_next_bars(DxBytes *rest, DxBytes *field) {
+    const char *start = rest->data, *end = start + rest->size, *bar = start;
+    while ((bar = memchr(bar, '|', (size_t)(end - bar))) &&
+           (end - bar < 3 || bar[1] != '|' || bar[2] != '|'))
+        bar++;
+    *field = dx_trim((DxBytes){start, (size_t)((bar ? bar : end) - start)});
+    *rest = dx_skip(*rest, bar ? (size_t)(bar + 3 - start) : rest->size);
+    return bar;
+}
+
 double dx_read_number(DxReader *reader, DxBytes text, const char *what) {
     double value;
     if (dx_scan_float(text, &value) && isfinite(value)) return value;
     bool has_comma = text.size && memchr(text.data, ',', text.size);
     DX_EXPECTED(reader, "%s, but found '%.*s'%s", what, DX_QUOTE(text),
                 has_comma ? "; write decimals with a point, not a comma" : "");
+}
+
+double dx_read_log_probability(DxReader *reader, DxBytes text) {
+    double value = dx_read_number(reader, text, "a probability");
+    if (value < 0)
+        DX_EXPECTED(reader, "a probability, but found '%.*s'; Moses's tables hold no logs",
+                    DX_QUOTE(text));
+    return value > 0 ? fmax(log(value), -100) : -100;
+}
+
+void dx_put_feature(DxReader *reader, int32_t name, double value) {
+    size_t position = reader->feature_names.count;
+    for (size_t i = 0; i < position; i++) {
+        if (reader->feature_names.at[i] != name) continue;
+        reader->feature_values.at[i] = value;
+        return;
+    }
+    DX_PUSH(&reader->store->arena, reader->feature_names, name);
+    DX_PUSH(&reader->store->arena, reader->feature_values, value);
+    reader->known_names = DX_MAX(reader->known_names, position + 1);
 }
 
 void dx_set_feature(DxReader *reader, DxBytes name, DxBytes value) {
@@ -42,14 +72,7 @@ void dx_set_feature(DxReader *reader, DxBytes name, DxBytes value) {
     bool as_before = position < reader->known_names &&
                      dx_same(name, dx_text(dx_term(terms, reader->feature_names.at[position])));
     int32_t id = as_before ? reader->feature_names.at[position] : (int32_t)dx_symbol(terms, name);
-    for (size_t i = 0; i < position; i++) {
-        if (reader->feature_names.at[i] != id) continue;
-        reader->feature_values.at[i] = number;
-        return;
-    }
-    DX_PUSH(terms->arena, reader->feature_names, id);
-    DX_PUSH(terms->arena, reader->feature_values, number);
-    reader->known_names = DX_MAX(reader->known_names, position + 1);
+    dx_put_feature(reader, id, number);
 }
 
 bool dx_read_named_feature(DxReader *reader, DxBytes token) {

@@ -17,10 +17,16 @@ struct DxReader {
 
 #define DX_EXPECTED(reader, ...) dx_fail(&(reader)->store->arena, "expected " __VA_ARGS__)
 
+/* Removes the text before the next `|||`, even within a token. False if there is none. */
+bool dx_next_bars(DxBytes *rest, DxBytes *field);
+
 /* A finite number, or an error that says what it was meant to be. */
 double dx_read_number(DxReader *reader, DxBytes text, const char *what);
+/* The natural log of a score in one of Moses's tables, which is at least -100. */
+double dx_read_log_probability(DxReader *reader, DxBytes text);
 
 /* Sets one of the line's features. A name that is repeated keeps its last value. */
+void dx_put_feature(DxReader *reader, int32_t name, double value);
 void dx_set_feature(DxReader *reader, DxBytes name, DxBytes value);
 /* Sets a feature from `Name=value`. False if there is no equals sign. */
 bool dx_read_named_feature(DxReader *reader, DxBytes token);

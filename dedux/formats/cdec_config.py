@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import ModelError
-from dedux.formats.files import read_settings
+from dedux.formats.settings import Lines
 
 PER_WORD = -1 / math.log(10)
 
@@ -54,10 +54,9 @@ class _LineError(Exception):
     pass
 
 
-def read_cdec_config(path: Path, available: Collection[str]) -> dict[str, Any]:
-    """`available` is the options that the spec has."""
+def read_cdec_config(path: Path, lines: Lines, available: Collection[str]) -> dict[str, Any]:
     options: dict[str, Any] = {}
-    for place, line in read_settings(path):
+    for place, line in lines:
         key, equals, value = (part.strip() for part in line.partition("#")[0].partition("="))
         try:
             if not equals and key not in (*_SWITCHES, *_IGNORED):

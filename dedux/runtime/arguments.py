@@ -9,8 +9,8 @@ from typing import Any
 
 from dedux.errors import OptionError, suggest
 from dedux.formats.arrays import as_dense, is_dense, is_integer_table
-from dedux.formats.cdec_config import read_cdec_config
 from dedux.formats.cfg import Grammar
+from dedux.formats.config import read_config
 from dedux.formats.weights import check_weights, read_weights
 from dedux.interface import Declaration, Interface, Parameter
 from dedux.options import LOAD_OPTIONS, RUN_OPTIONS, RunOptions, flag
@@ -43,7 +43,7 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         raise OptionError(f"the spec has no option `{name}`; {remedy}")
     given = {name: value for name, value in keywords.items() if value is not None}
     if "config" in given:
-        given = read_cdec_config(Path(given["config"]), known) | given
+        given = read_config(Path(given["config"]), known) | given
 
     data = {}
     for declaration in declarations:
@@ -134,7 +134,7 @@ def _as_data(interface: Interface, declaration: Declaration, value: Any) -> Any:
         raise OptionError(f"`{declaration.name}` takes the path of {what}")
     if declaration.reader == "ngram" and len(entries) != 1:
         raise OptionError(f"{flag(declaration.name)} takes exactly one language model")
-    return [Path(entry) for entry in entries] if are_paths else entries
+    return [Path(x) if isinstance(x, str) else x for x in entries] if are_paths else entries
 
 
 def _param(param: Parameter, value: Any) -> Scalar:

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 from dedux.errors import ModelError
@@ -87,7 +87,7 @@ def _fill(store: Store, declaration: Declaration, entries: Any) -> None:
     number = declaration.sources[0]
     if isinstance(entries, Dense):
         store.set_dense(number, entries)
-    elif len(entries) and isinstance(entries[0], Path):
+    elif len(entries) and isinstance(entries[0], PathLike):
         store.read(declaration, entries)
     else:
         store.add(encode_rows(number, store.sources[number], entries, ModelError))

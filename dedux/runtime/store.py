@@ -1,12 +1,14 @@
 """Fills a C store from files, and turns its faults into messages with a file and a line."""
 
 from collections.abc import Collection, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from dedux.errors import ModelError
 from dedux.formats.arrays import Dense
 from dedux.formats.files import read_chunks
+from dedux.formats.rule_files import RuleFile
 from dedux.interface import Declaration, Source
 from dedux.runtime.library import Pointer, core
 from dedux.runtime.wire import decode, to_bytes, to_text
@@ -67,7 +69,7 @@ class Store:
     def add(self, wire: bytes) -> None:
         self.require(self.core.c.dx_store_add(self.pointer, wire, len(wire)))
 
-    def read(self, declaration: Declaration, paths: Sequence[Path]) -> Pointer:
+    def read(self, declaration: Declaration, paths: Sequence[PathLike[str]]) -> Pointer:
         """Returns the C reader."""
         c, sources = self.core.c, declaration.sources
         if declaration.reader == "facts":
@@ -77,8 +79,13 @@ class Store:
             reader = self.require(c.dx_scfg_reader(self.pointer, sources))
         else:
             reader = self.require(c.dx_arpa_reader(self.pointer))
-        for path in paths:
-            start = c.dx_reader_line(reader)
+        for file in paths:
+            path, start = Path(file), c.dx_reader_line(reader)
+            if declaration.reader == "scfg":
+                rules = file if isinstance(file, RuleFile) else RuleFile(path)
+                prefix = self.core.ffi.new("char[]", to_bytes(rules.prefix))
+                dialect = getattr(c, rules.dialect.value)
+                c.dx_scfg_begin_file(reader, [(dialect, prefix, rules.columns, rules.longest)])
             for source in sources:
                 self.files.setdefault(source, []).append((start, path))
             fed = all(c.dx_reader_feed(reader, chunk, len(chunk)) for chunk in read_chunks(path))

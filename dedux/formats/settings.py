@@ -1,0 +1,69 @@
+"""What the readers of configuration files share."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from dedux.errors import ModelError
+from dedux.formats.numbers import not_a_number, parse_number
+
+Lines = list[tuple[str, str]]  # each after its `file:line`
+
+
+class Text(NamedTuple):
+    """A piece of a configuration, which knows where it stands."""
+
+    place: str
+    text: str
+
+    def fail(self, message: str) -> NoReturn:
+        raise ModelError(f"{self.place}: {message}")
+
+    def refuse(self, what: str, remedy: str = "") -> NoReturn:
+        self.fail(f"{what} is not supported, and ignoring it could change the result{remedy}")
+
+    def split(self) -> list["Text"]:
+        return [Text(self.place, word) for word in re.findall(r"[^ \t]+", self.text)]
+
+    def integer(self, what: str, least: int = 0) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,9}", self.text) or int(self.text) < least:
+            self.fail(f"expected an integer from {least} for {what}, but found {self.text!r}")
+        return int(self.text)
+
+    def number(self, what: str) -> float:
+        if (value := parse_number(self.text)) is None:
+            self.fail(not_a_number(self.text, f"a number as {what}"))
+        return value
+
+    def truth(self, what: str) -> bool:
+        if self.text.lower() not in ("true", "yes", "y", "1", "false", "no", "n", "0"):
+            self.fail(f"expected true or false for {what}, but found {self.text!r}")
+        return self.text.lower() in ("true", "yes", "y", "1")
+
+    def file(self, config: Path) -> Path:
+        """Beside the configuration if it is there, or else from the working folder, where Moses
+        and Joshua look. Moses also adds `.gz`."""
+        places = [
+            folder / (self.text + ending)
+            for folder in (config.parent, Path())
+            for ending in ("", ".gz")
+        ]
+        return next((path for path in places if path.exists()), places[0])
+
+
+class Options:
+    """The values that a configuration gives to the options of a spec."""
+
+    def __init__(self, available: Collection[str]) -> None:
+        self.available = available
+        self.values: dict[str, Any] = {}
+
+    def require(self, name: str, value: Any, cause: Text, what: str = "") -> None:
+        if name not in self.available:
+            cause.fail(f"{what or f'`{cause.text}`'} needs a spec that has the option `{name}`")
+        self.values[name] = value
+
+    def offer(self, **values: Any) -> None:
+        """For values that switch something off or only steer the search, which a spec may lack."""
+        self.values |= {name: x for name, x in values.items() if name in self.available}

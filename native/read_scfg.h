@@ -1,0 +1,43 @@
+/* What the dialects of synchronous grammars share. For each line, a dialect gives the source side,
+ * fills `template`, sets the features, reads the links, and then calls dx_add_rule. */
+#pragma once
+#include "reader.h"
+#include "source_trie.h"
+
+/* The relations that are filled, in the order of `sources`. */
+enum { SCFG_ROOT, SCFG_WORD, SCFG_GAP, SCFG_RULE, SCFG_TARGET, SCFG_RELATIONS };
+
+typedef struct {
+    DxReader base;
+    int32_t sources[SCFG_RELATIONS];
+    DxSourceTrie trie;
+    DxRuleFormat format;        /* this file's */
+    DX_VECTOR(int32_t) columns; /* the names of its unnamed values */
+    DX_VECTOR(char) name;       /* scratch */
+    /* The last source side: its text, its node, its gaps' labels, and for each of its symbols the
+     * number of the word, or -n for gap n. Files list the rules of a source side together. */
+    DX_VECTOR(char) side_text;
+    DxWord node;
+    DX_VECTOR(DxWord) labels;
+    DX_VECTOR(int32_t) side;
+    DX_VECTOR(int32_t) template; /* the target side */
+    DX_VECTOR(int32_t) links;    /* as in DxTemplate */
+    DX_VECTOR(DxWord) scratch;
+} DxScfgReader;
+
+/* False if the last source side had the same text. Otherwise its symbols are to be given. */
+bool dx_begin_source(DxScfgReader *reader, DxBytes text);
+void dx_add_source_symbol(DxScfgReader *reader, DxBytes symbol, bool is_gap);
+/* The name of a feature that belongs to this file: its prefix, then `suffix`. */
+int32_t dx_prefixed_name(DxScfgReader *reader, DxBytes suffix);
+int32_t dx_column_name(DxScfgReader *reader, size_t column);
+/* Links that join no two words are dropped. With `pairs_gaps`, one that joins a gap to a
+ * DX_UNPAIRED_GAP of the template gives it its number. */
+enum { DX_UNPAIRED_GAP = INT32_MIN };
+void dx_read_links(DxScfgReader *reader, DxBytes field, bool pairs_gaps);
+void dx_add_rule(DxScfgReader *reader, DxBytes label);
+
+/* The dialects. */
+void dx_read_cdec_rule(DxScfgReader *reader, DxBytes line);
+void dx_read_moses_rule(DxScfgReader *reader, DxBytes line);
+DxDialect dx_recognise_moses(DxBytes line); /* DX_ANY_DIALECT if it is not from Moses */
