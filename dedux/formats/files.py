@@ -32,15 +32,19 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
         raise ModelError(f"{path}: cannot be read: {reason}") from None
 
 
-def read_chunks(path: Path) -> Iterator[bytes]:
+def split_chunks(file: IO[bytes], name: str) -> Iterator[bytes]:
     """Large pieces that end where lines do."""
+    first = file.readline().removeprefix(BOM_UTF8)
+    if b"\r" in first.strip() and not first.endswith(b"\n"):
+        raise ModelError(f"{name}:1: {CARRIAGE_RETURNS}")
+    yield first
+    while chunk := file.read(CHUNK_SIZE):
+        yield chunk + file.readline()
+
+
+def read_chunks(path: Path) -> Iterator[bytes]:
     with open_binary(path) as file:
-        first = file.readline().removeprefix(BOM_UTF8)
-        if b"\r" in first.strip() and not first.endswith(b"\n"):
-            raise ModelError(f"{path}:1: {CARRIAGE_RETURNS}")
-        yield first
-        while chunk := file.read(CHUNK_SIZE):
-            yield chunk + file.readline()
+        yield from split_chunks(file, str(path))
 
 
 def split_lines(file: IO[bytes]) -> Iterator[str]:
