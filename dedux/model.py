@@ -34,7 +34,7 @@ class Model:
 
     def __init__(self, interface: Interface, compiler: Compiler, arguments: Arguments) -> None:
         self.interface, self.options = interface, arguments.options
-        self.encoder = InputEncoder(interface, arguments.data)
+        self.encoder = InputEncoder(interface, arguments.data, arguments.suppliers)
         self._replacements: dict[Declaration, Any] = {}
         self._runners: dict[object, Runner] = {}
         self.encoder.check_format(self.options.input_format)

@@ -8,10 +8,11 @@ from typing import Any
 
 from dedux.errors import InputError, OptionError, suggest
 from dedux.formats.arrays import Dense, as_dense, is_dense
-from dedux.formats.lattices import is_plf, parse_confusion_network, parse_plf, split_words
+from dedux.formats.lattices import Lattice, is_plf, parse_confusion_network, parse_plf, split_words
 from dedux.formats.markup import parse_segment
 from dedux.formats.references import encode_reference, split_reference
 from dedux.formats.rows import encode_rows
+from dedux.formats.suppliers import Supplied, Supplier
 from dedux.interface import Declaration, Interface
 from dedux.options import RunOptions, flag
 from dedux.readers import READERS
@@ -27,17 +28,30 @@ class Encoded:
     id: int | None = None
     arrays: dict[int, Dense] = field(default_factory=dict)  # by source
     files: list[tuple[Declaration, list[Path]]] = field(default_factory=list)
+    lattice: Lattice | None = None  # the sentence, where a supplier may need it
+    supplied: list[tuple[Declaration, Supplied]] = field(default_factory=list)
 
 
 class InputEncoder:
-    def __init__(self, interface: Interface, given_files: Collection[str]) -> None:
-        self.interface = interface
+    def __init__(
+        self,
+        interface: Interface,
+        given_files: Collection[str],
+        suppliers: Sequence[tuple[str, Supplier]] = (),
+    ) -> None:
+        self.interface, self.suppliers = interface, suppliers
         inputs = [d for d in interface.declarations if d.per_input]
         self.relations = {d.name: d for d in inputs if d.reader == "facts"}
         readers = [d for d in inputs if d.reader != "facts"]
         self.line_reader = next((d for d in readers if READERS[d.reader].reads_lines), None)
         self.file_readers = {d.name: d for d in readers if d is not self.line_reader}
         self.takes_input = bool(readers) or any(name not in given_files for name in self.relations)
+        for name, _ in suppliers:
+            if name not in self.file_readers or self.reads not in ("text", "lattice"):
+                raise OptionError(
+                    f"to extract rules for each sentence, the spec needs `input {name}: scfg.`, "
+                    "and `use sentence.` or `use lattice.`"
+                )
         # Required files that the model was not given, which each input must then bring.
         self.awaited = [
             d
@@ -58,6 +72,11 @@ class InputEncoder:
         given, reference = split_reference(given) if options.constrained else (given, None)
         encoded = self._encode(given, options.input_format)
         encoded.facts_size = len(encoded.wire)
+        if (lattice := encoded.lattice) is not None:
+            encoded.supplied = [
+                (self.file_readers[name], supplier.supply(lattice, options.max_memory))
+                for name, supplier in self.suppliers
+            ]
         if options.constrained:
             encoded.wire += encode_reference(reference)
         return encoded
@@ -132,10 +151,12 @@ class InputEncoder:
         elif self.reads == "text":
             words = _as_words(given)
             encoded.wire += _words(sources[0], words) + encode_fact(sources[1], (len(words),))
+            encoded.lattice = Lattice.of_words(words) if self.suppliers else None
         else:
             if isinstance(given, str) and input_format not in ("text", "confusion"):
                 given = self._take_markup(encoded, given)
-            encoded.wire += _lattice(sources, given, input_format)
+            encoded.lattice = read_lattice(given, input_format)
+            encoded.wire += _arcs(sources, encoded.lattice)
 
     def _take_markup(self, encoded: Encoded, line: str) -> str:
         text, encoded.id, files = parse_segment(line)
@@ -188,20 +209,21 @@ def _words(source: int, words: Sequence[str]) -> bytes:
     return b"".join([encode_fact(source, (word, i)) for i, word in enumerate(words)])
 
 
-def _lattice(sources: Sequence[int], given: Any, input_format: str) -> bytes:
-    arc, epsilon, final = sources
+def read_lattice(given: Any, input_format: str) -> Lattice:
+    """A sentence, a list of words, a confusion network or a line of PLF."""
     if (
         not isinstance(given, str)
         or input_format == "text"
         or (input_format == "auto" and not is_plf(given))
     ):
-        words = _as_words(given)
-        arcs = [encode_fact(arc, (word, i, i + 1)) for i, word in enumerate(words)]
-        return b"".join(arcs) + encode_fact(final, (len(words),))
+        return Lattice.of_words(_as_words(given))
     if input_format == "confusion":
-        lattice = parse_confusion_network(given)
-    else:
-        lattice = parse_plf(given, probabilities=input_format == "plf-probabilities")
+        return parse_confusion_network(given)
+    return parse_plf(given, probabilities=input_format == "plf-probabilities")
+
+
+def _arcs(sources: Sequence[int], lattice: Lattice) -> bytes:
+    arc, epsilon, final = sources
     arcs = [
         encode_fact(epsilon, (start, end), None, features)
         if word is None

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dedux.errors import InputError
@@ -25,6 +25,10 @@ class Arc(NamedTuple):
 class Lattice(NamedTuple):
     arcs: list[Arc]
     final: int
+
+    @classmethod
+    def of_words(cls, words: Sequence[str]) -> "Lattice":
+        return cls([Arc(word, i, i + 1, {}) for i, word in enumerate(words)], len(words))
 
 
 def log_probability(probability: float) -> float:

@@ -11,6 +11,7 @@ from dedux.errors import OptionError, suggest
 from dedux.formats.arrays import as_dense, is_dense, is_integer_table
 from dedux.formats.cfg import Grammar
 from dedux.formats.config import read_config
+from dedux.formats.suppliers import Supplier
 from dedux.formats.weights import check_weights, read_weights
 from dedux.interface import Declaration, Interface, Parameter
 from dedux.options import LOAD_OPTIONS, RUN_OPTIONS, RunOptions, flag
@@ -27,6 +28,7 @@ class Arguments:
     weights: dict[str, float]
     options: RunOptions
     defaulted: frozenset[str] = frozenset()  # params that a model's file may still set
+    suppliers: tuple[tuple[str, Supplier], ...] = ()  # each with its declaration's name
 
 
 def file_declarations(interface: Interface) -> list[Declaration]:
@@ -46,10 +48,16 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         given = read_config(Path(given["config"]), known) | given
 
     data = {}
+    suppliers: list[tuple[str, Supplier]] = []
     for declaration in declarations:
         value = given.get(declaration.name)
         if value is None and "facts" in given and declaration.reader == "facts":
             value = _in_folder(Path(given["facts"]), declaration.name)
+        if value is not None and declaration.reader == "scfg":
+            entries = value if isinstance(value, list | tuple) else [value]
+            if found := [(declaration.name, x) for x in entries if isinstance(x, Supplier)]:
+                suppliers += found
+                value = [x for x in entries if not isinstance(x, Supplier)]
         if value is not None:
             data[declaration.name] = _as_data(interface, declaration, value)
             continue
@@ -68,6 +76,7 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         as_weights(given.get("weights", interface.default_weights)),
         RunOptions(**{name: given[name] for name in RUN_OPTIONS & given.keys()}),
         frozenset(p.name for p in interface.params if p.name not in given),
+        tuple(suppliers),
     )
 
 

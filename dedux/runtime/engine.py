@@ -126,6 +126,8 @@ class Engine:
             for declaration, paths in given.files:
                 workspace.store.files.clear()
                 workspace.store.read(declaration, paths)
+            for declaration, rules in given.supplied:
+                rules.fill(workspace.store, declaration)
             for source, array in given.arrays.items():
                 workspace.store.set_dense(source, array)
             return workspace.ask(self.core.c.dx_chart_run, given.wire, len(given.wire), request)
