@@ -1,0 +1,92 @@
+"""Which rules are extracted, and with which features."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from dedux.errors import OptionError, suggest
+from dedux.options import flag
+from dedux.training.extraction.native import MAX_GAPS, MAX_SPAN
+
+CDEC = (
+    "EgivenFCoherent",
+    "SampleCountF",
+    "CountEF",
+    "MaxLexFgivenE",
+    "MaxLexEgivenF",
+    "IsSingletonF",
+    "IsSingletonFE",
+)
+MOSES = ("FgivenE", "LexFgivenE", "EgivenF", "LexEgivenF")
+REORDERING = tuple(
+    f"{side}{kind}"
+    for side in ("Previous", "Next")
+    for kind in ("Monotone", "Swap", "Discontinuous")
+)
+SMOOTHED = ("SmoothEgivenF", "SmoothFgivenE", "Rarity", "UnalignedF", "UnalignedE")
+SHAPE = ("NoGap", "OneGap", "TwoGaps", "Reorders")
+FEATURES = (*CDEC, *MOSES, *REORDERING, *SMOOTHED, *SHAPE)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are cdec's. Each value can be saved as JSON."""
+
+    max_gaps: int = 2
+    max_symbols: int = 5  # words and gaps, on the source side
+    max_span: int = 15  # words of the bitext that a rule covers, on either side
+    samples: int = 300  # matches of each source side; 0 takes them all
+    max_targets: int = 0  # the most frequent of each source side; 0 keeps them all
+    loose: bool = False  # whether a rule or a gap may begin or end with an unaligned word
+    features: tuple[str, ...] = CDEC
+
+    def __post_init__(self) -> None:
+        for name, least, most in (
+            ("max_gaps", 0, MAX_GAPS),
+            ("max_symbols", 1, MAX_SPAN),
+            ("max_span", 1, MAX_SPAN),
+            ("samples", 0, 10**9),
+            ("max_targets", 0, 10**9),
+        ):
+            value = getattr(self, name)
+            if not isinstance(value, int) or not least <= value <= most:
+                raise OptionError(f"{flag(name)} must be from {least} to {most}, not {value!r}")
+        names = self.features
+        names = names.replace(",", " ").split() if isinstance(names, str) else names
+        for name in names:
+            if name not in FEATURES:
+                remedy = suggest(str(name), FEATURES, f"use: {', '.join(FEATURES)}")
+                raise OptionError(f"there is no standard feature `{name}`; {remedy}")
+        object.__setattr__(self, "features", tuple(dict.fromkeys(names)))
+
+
+_MOSES = Settings(max_gaps=0, max_symbols=7, max_span=7, samples=0, loose=True, features=MOSES)
+PRESETS = {
+    "cdec": Settings(),
+    "moses": _MOSES,
+    "hiero": Settings(max_targets=20, features=(*CDEC, "FgivenE", *SMOOTHED, *SHAPE)),
+    "phrase": replace(_MOSES, samples=300, max_targets=20, features=(*CDEC, *MOSES, *SMOOTHED)),
+}
+
+# Where tuning may start. A feature that is not here starts at 0.
+INITIAL_WEIGHTS = {
+    "EgivenFCoherent": -0.45,
+    "SampleCountF": -0.14,
+    "CountEF": 0.25,
+    "MaxLexFgivenE": -0.24,
+    "MaxLexEgivenF": -0.12,
+    "IsSingletonF": -0.05,
+    "IsSingletonFE": -0.2,
+    "FgivenE": -0.1,
+}
+
+
+def choose_settings(base: str | Settings, changes: Mapping[str, Any]) -> Settings:
+    if not isinstance(base, Settings) and base not in PRESETS:
+        raise OptionError(f"the preset must be one of {', '.join(PRESETS)}, not {base!r}")
+    known = [field.name for field in fields(Settings)]
+    for name in changes.keys() - known:
+        remedy = suggest(name, known, f"use: {', '.join(known)}")
+        raise OptionError(f"an extractor has no setting `{name}`; {remedy}")
+    given = {name: value for name, value in changes.items() if value is not None}
+    return replace(base if isinstance(base, Settings) else PRESETS[base], **given)

@@ -1,0 +1,141 @@
+/* Counts a pattern's instances into rules, keeps the best of each source side, and packs them. */
+#include "rules.h"
+#include <stdlib.h>
+
+static void project_matches(DxRules *rules, const Pattern *pattern, Totals *totals) {
+    const DxBitext *bitext = &rules->extractor->bitext;
+    rules->instances.count = rules->symbols.count = 0;
+    for (size_t i = 0; i < rules->matches.count; i++) {
+        if (i + 4 < rules->matches.count) {
+            int32_t soon = bitext->source.reach[rules->matches.at[i + 4].starts[0]].high;
+            __builtin_prefetch(bitext->target.reach + soon);
+            __builtin_prefetch(bitext->target.text + soon);
+        }
+        totals->sampled += dx_weight_at(bitext, &bitext->source, rules->matches.at[i].starts[0]);
+        dx_project_match(rules, pattern, (int32_t)i);
+    }
+}
+
+static bool is_instance_of(const DxRules *rules, const Instance *instance, const Candidate *rule) {
+    return rules->instances.at[rule->first].hash == instance->hash &&
+           rule->edges == instance->edges && rule->length == instance->length &&
+           !memcmp(rule->target, rules->symbols.at + instance->first_symbol, 4 * rule->length);
+}
+
+static void count_instances(DxRules *rules, Totals *totals) {
+    const DxBitext *bitext = &rules->extractor->bitext;
+    size_t count = rules->instances.count;
+    int bits = 65 - __builtin_clzll(count | 1);
+    size_t mask = ((size_t)1 << bits) - 1;
+    DX_RESERVE(&rules->arena, rules->table, mask + 1);
+    DX_RESERVE(&rules->arena, rules->candidates, count);
+    int32_t *table = memset(rules->table.at, -1, 4 * (mask + 1));
+    int32_t latest_match[EDGE_KINDS] = {-1, -1, -1, -1};
+    Candidate *candidates = rules->candidates.at;
+    for (int32_t i = 0; (size_t)i < count; i++) {
+        const Instance *instance = &rules->instances.at[i];
+        size_t slot = instance->hash >> (64 - bits);
+        while (table[slot] >= 0 && !is_instance_of(rules, instance, &candidates[table[slot]]))
+            slot = (slot + 1) & mask;
+        if (table[slot] < 0)
+            candidates[table[slot] = (int32_t)rules->candidates.count++] =
+                (Candidate){.first = i,
+                            .edges = instance->edges,
+                            .length = instance->length,
+                            .target = rules->symbols.at + instance->first_symbol};
+        else
+            rules->instances.at[candidates[table[slot]].last].next = i;
+        Candidate *candidate = &candidates[table[slot]];
+        double weight = dx_weight_at(bitext, &bitext->source, instance->place.source.low);
+        candidate->last = i;
+        candidate->instances++;
+        candidate->count += weight;
+        totals->pairs[instance->edges] += weight;
+        totals->productive[instance->edges] += latest_match[instance->edges] != instance->match;
+        latest_match[instance->edges] = instance->match;
+    }
+}
+
+static int better_first(const void *left, const void *right) {
+    const Candidate *a = left, *b = right;
+    if (a->edges != b->edges) return a->edges - b->edges;
+    if (a->count != b->count) return a->count > b->count ? -1 : 1;
+    double a_lex = a->max_lex_source * a->max_lex_target;
+    double b_lex = b->max_lex_source * b->max_lex_target;
+    return a_lex != b_lex ? (a_lex > b_lex ? -1 : 1) : a->first - b->first;
+}
+
+static Sides sides_of(const Pattern *pattern, const Candidate *candidate, int32_t *source) {
+    return (Sides){source, candidate->target,
+                   dx_source_side(pattern->symbols, pattern->length, candidate->edges, source),
+                   candidate->length};
+}
+
+static void pack_rule(DxRules *rules, const Pattern *pattern, const Candidate *candidate,
+                      const Totals *totals) {
+    const DxExtraction *settings = &rules->extractor->settings;
+    int32_t source[DX_MAX_SPAN];
+    Sides sides = sides_of(pattern, candidate, source);
+    dx_collect_alignments(rules, pattern, &sides, candidate);
+    const Alignment *alignment =
+        dx_best_alignment(rules, &sides, settings->max_gaps ? AS_CDEC : AS_MOSES);
+    uint32_t place_count = settings->keep_occurrences ? (uint32_t)candidate->instances : 0;
+    DX_RESERVE(&rules->arena, rules->bytes,
+               rules->bytes.count + sizeof(Rule) + 8 * DX_MAX_STANDARD_FEATURES + 4 * DX_MAX_SPAN +
+                   sizeof(Place) * place_count + sizeof(Link) * DX_MAX_SPAN * DX_MAX_SPAN);
+    Rule *rule = (Rule *)(rules->bytes.at + rules->bytes.count);
+    *rule = (Rule){.place_count = place_count,
+                   .edges = candidate->edges,
+                   .length = candidate->length,
+                   .value_count = (uint8_t)settings->feature_count};
+    dx_score_rule(rules, &sides, candidate, totals, alignment, rule);
+    memcpy((int32_t *)dx_rule_target(rule), candidate->target, 4 * candidate->length);
+    Place *place = (Place *)dx_rule_places(rule);
+    for (int32_t i = candidate->first; place_count && i >= 0; i = rules->instances.at[i].next)
+        *place++ = rules->instances.at[i].place;
+    Link *link = (Link *)place;
+    for (int i = 0; i < sides.source_length; i++)
+        for (uint32_t row = alignment->rows[i]; row; row &= row - 1)
+            link[rule->link_count++] = (Link){(uint8_t)i, (uint8_t)__builtin_ctz(row)};
+    rule->size = (uint32_t)dx_padded((size_t)((char *)(link + rule->link_count) - (char *)rule));
+    rules->bytes.count += rule->size;
+}
+
+static int32_t pack_best_rules(DxRules *rules, const Pattern *pattern, const Totals *totals) {
+    Candidate *candidates = rules->candidates.at;
+    size_t count = rules->candidates.count;
+    for (size_t i = 0; i < count; i++) {
+        int32_t source[DX_MAX_SPAN];
+        Sides sides = sides_of(pattern, &candidates[i], source);
+        dx_max_lex(&rules->extractor->bitext, &sides, &candidates[i]);
+    }
+    if (count > 1) qsort(candidates, count, sizeof *candidates, better_first);
+    int32_t limit = rules->extractor->settings.max_targets, kept[EDGE_KINDS] = {0}, total = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (limit && kept[candidates[i].edges]++ >= limit) continue;
+        pack_rule(rules, pattern, &candidates[i], totals);
+        total++;
+    }
+    return total;
+}
+
+const Group *dx_make_group(DxRules *rules, const Pattern *pattern, int64_t *effort) {
+    int32_t available, tried = dx_sample_matches(rules, pattern, &available), rule_count = 0;
+    rules->bytes.count = sizeof(Group) + dx_padded(4 * (size_t)pattern->length);
+    DX_RESERVE(&rules->arena, rules->bytes, rules->bytes.count);
+    if (rules->matches.count) {
+        Totals totals = {.scale = (double)available / tried};
+        rules->candidates.count = 0;
+        project_matches(rules, pattern, &totals);
+        count_instances(rules, &totals);
+        rule_count = pack_best_rules(rules, pattern, &totals);
+    }
+    *effort = tried / 8 + (int64_t)rules->matches.count * 2;
+    Group *group = (Group *)rules->bytes.at;
+    *group = (Group){.size = rules->bytes.count,
+                     .rule_count = rule_count,
+                     .length = pattern->length,
+                     .occurs = rules->matches.count};
+    memcpy(group->symbols, pattern->symbols, 4 * (size_t)pattern->length);
+    return group;
+}

@@ -1,0 +1,148 @@
+/* Hands the rules over as data: to the decoder's grammar, and to Python as arrays. */
+#include "read_scfg.h"
+#include "rules.h"
+
+enum { REMEMBERED_WORDS = 4096 };
+
+/* Recent target words' terms. */
+typedef struct {
+    int32_t word, term;
+} Recent;
+
+typedef struct {
+    const DxRules *rules;
+    DxScfgReader *reader;
+    int64_t number; /* of the rule in hand */
+    Recent recent[REMEMBERED_WORDS];
+} Filler;
+
+static const DxBytes LABEL = {"X", 1};
+
+static int32_t target_term(Filler *filler, int32_t word) {
+    Recent *recent = &filler->recent[word % REMEMBERED_WORDS];
+    if (recent->word != word) {
+        DxBytes spelling = dx_spelling(&filler->rules->extractor->bitext.target, word);
+        *recent = (Recent){word, (int32_t)dx_symbol(&filler->reader->base.store->terms, spelling)};
+    }
+    return recent->term;
+}
+
+static void add_rule(Filler *filler, const Rule *rule) {
+    const DxRules *rules = filler->rules;
+    DxScfgReader *reader = filler->reader;
+    const int32_t *target = dx_rule_target(rule);
+    const Link *links = dx_rule_links(rule);
+    reader->template.count = rule->length;
+    for (int i = 0; i < rule->length; i++)
+        reader->template.at[i] = target[i] < 0 ? target[i] : target_term(filler, target[i]);
+    reader->links.count = rule->link_count;
+    for (int i = 0; i < rule->link_count; i++)
+        reader->links.at[i] = links[i].target << 16 | reader->side.at[links[i].source];
+    double *values = reader->base.feature_values.at;
+    memcpy(values, rule->values, rule->value_count * sizeof *values);
+    for (size_t i = 0; i < rules->columns.count; i++)
+        values[rule->value_count + i] = rules->columns.at[i].values[filler->number];
+    filler->number++;
+    dx_add_rule(reader, LABEL);
+}
+
+static void add_group(Filler *filler, const Group *group) {
+    const DxCorpus *corpus = &filler->rules->extractor->bitext.source;
+    int edges = -1;
+    DX_EACH_RULE (rule, group) {
+        if (rule->edges != edges) {
+            int32_t side[DX_MAX_SPAN];
+            int length = dx_source_side(group->symbols, group->length, edges = rule->edges, side);
+            dx_begin_source(filler->reader, (DxBytes){"", 0});
+            for (int i = 0; i < length; i++)
+                dx_add_source_symbol(filler->reader,
+                                     side[i] < 0 ? LABEL : dx_spelling(corpus, side[i]),
+                                     side[i] < 0);
+        }
+        add_rule(filler, rule);
+    }
+}
+
+static void fill(const DxRules *rules, DxScfgReader *reader) {
+    DxStore *store = reader->base.store;
+    const DxExtraction *settings = &rules->extractor->settings;
+    size_t standard = (size_t)settings->feature_count, count = standard + rules->columns.count;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = i < standard ? dx_feature_name(settings->features[i])
+                                        : rules->columns.at[i - standard].name;
+        DX_PUSH(&store->arena, reader->base.feature_names,
+                (int32_t)dx_symbol(&store->terms, dx_bytes(name)));
+    }
+    DX_RESERVE(&store->arena, reader->base.feature_values, count + 1);
+    DX_RESERVE(&store->arena, reader->template, DX_MAX_SPAN);
+    DX_RESERVE(&store->arena, reader->links, DX_MAX_SPAN * DX_MAX_SPAN);
+    Filler filler = {.rules = rules, .reader = reader};
+    for (size_t i = 0; i < rules->groups.count; i++) add_group(&filler, rules->groups.at[i]);
+}
+
+bool dx_rules_fill(const DxRules *rules, void *reader) {
+    DX_GUARD(&((DxReader *)reader)->store->arena, false);
+    fill(rules, reader);
+    return true;
+}
+
+static DxOccurrence locate(const DxBitext *bitext, int64_t rule, Place place) {
+    int32_t sentence = dx_sentence_at(bitext, &bitext->source, place.source.low);
+    int32_t source = bitext->source.starts[sentence], target = bitext->target.starts[sentence];
+    return (DxOccurrence){(int32_t)rule,
+                          sentence,
+                          place.source.low - source,
+                          place.source.high - source,
+                          place.target.low - target,
+                          place.target.high - target};
+}
+
+static void allocate_arrays(DxRules *rules, DxRuleArrays *arrays) {
+    DxArena *arena = &rules->arena;
+    size_t count = (size_t)rules->count, symbols = 0, links = 0, places = 0;
+    for (size_t i = 0; i < rules->groups.count; i++)
+        DX_EACH_RULE (rule, rules->groups.at[i]) {
+            symbols += (size_t)rules->groups.at[i]->length + 2 + rule->length;
+            links += rule->link_count;
+            places += rule->place_count;
+        }
+    *arrays = (DxRuleArrays){
+        .first_symbol = DX_NEW(arena, int64_t, 2 * count + 1),
+        .first_link = DX_NEW(arena, int64_t, count + 1),
+        .first_occurrence = DX_NEW(arena, int64_t, count + 1),
+        .symbols = DX_NEW(arena, int32_t, symbols),
+        .links = DX_NEW(arena, int32_t, 2 * links),
+        .values = DX_NEW(arena, double, count *(size_t)rules->extractor->settings.feature_count),
+        .occurrences = DX_NEW(arena, DxOccurrence, places)};
+}
+
+static void list(DxRules *rules, DxRuleArrays *arrays) {
+    allocate_arrays(rules, arrays);
+    int64_t n = 0, symbols = 0, links = 0, places = 0;
+    for (size_t g = 0; g < rules->groups.count; g++) {
+        const Group *group = rules->groups.at[g];
+        DX_EACH_RULE (rule, group) {
+            symbols += dx_source_side(group->symbols, group->length, rule->edges,
+                                      arrays->symbols + symbols);
+            arrays->first_symbol[2 * n + 1] = symbols;
+            memcpy(arrays->symbols + symbols, dx_rule_target(rule), 4 * rule->length);
+            arrays->first_symbol[2 * n + 2] = symbols += rule->length;
+            for (int i = 0; i < rule->link_count; i++, links++) {
+                arrays->links[2 * links] = dx_rule_links(rule)[i].source;
+                arrays->links[2 * links + 1] = dx_rule_links(rule)[i].target;
+            }
+            for (uint32_t i = 0; i < rule->place_count; i++)
+                arrays->occurrences[places++] =
+                    locate(&rules->extractor->bitext, n, dx_rule_places(rule)[i]);
+            memcpy(arrays->values + n * rule->value_count, rule->values, 8 * rule->value_count);
+            arrays->first_link[++n] = links;
+            arrays->first_occurrence[n] = places;
+        }
+    }
+}
+
+bool dx_rules_list(DxRules *rules, DxRuleArrays *arrays) {
+    DX_GUARD(&rules->arena, false);
+    list(rules, arrays);
+    return true;
+}
