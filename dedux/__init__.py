@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from dedux.errors import BuildError, DeduxError, InputError, ModelError, OptionError, SpecError
+from dedux.formats.language_models import LanguageModel
 from dedux.model import Model
 from dedux.results import Answer, Derivation, Item, Proof, Result
 from dedux.semirings import Semiring
@@ -46,6 +47,7 @@ __all__ = [
     "Forest",
     "InputError",
     "Item",
+    "LanguageModel",
     "Model",
     "ModelError",
     "OptionError",

@@ -40,6 +40,17 @@ READERS = {
             "target": Provided({"node": INT, "label": SYMBOL, "template": TERM}),
         },
     ),
+    "reordering": Reader(
+        "a lexicalised reordering table in Moses's format",
+        ("model",),
+        {
+            "root": Provided({"node": INT}, is_factor=False),
+            "word": Provided({"node": INT, "word": SYMBOL, "next": INT}, is_factor=False),
+            "entry": Provided(
+                {"node": INT, "target": TERM, "previous": TERM, "next": TERM}, is_factor=False
+            ),
+        },
+    ),
     "cfg": Reader(
         "a context-free grammar: NLTK's .cfg or .pcfg, or bracketed trees to read a PCFG off",
         ("model",),

@@ -59,6 +59,9 @@ DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header);
 DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources);
 /* Comes before each file. The caller keeps the format's strings until the file ends. */
 void dx_scfg_begin_file(DxReader *reader, const DxRuleFormat *format);
+DxReader *dx_reordering_reader(DxStore *store, const int32_t *sources);
+/* Comes before each file. See ReorderingFile in formats/rule_files.py. */
+void dx_reordering_begin_file(DxReader *reader, const int32_t *columns);
 DxReader *dx_arpa_reader(DxStore *store);
 bool dx_reader_feed(DxReader *reader, const char *whole_lines, size_t size);
 bool dx_reader_end_file(DxReader *reader);

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import ModelError
-from dedux.formats.settings import Lines
+from dedux.formats.language_models import LanguageModel
+from dedux.formats.settings import Lines, name_language_models
 
 PER_WORD = -1 / math.log(10)
 
@@ -62,13 +63,14 @@ def read_cdec_config(path: Path, lines: Lines, available: Collection[str]) -> di
             if not equals and key not in (*_SWITCHES, *_IGNORED):
                 raise _LineError(f"expected `option=value` as in a cdec.ini, but found {line!r}")
             for name, setting in _translate(key, value, path.parent):
-                if name == "lm" and name in options:
-                    raise _LineError("only one language model is supported")
                 if name not in available and name not in ("pop_limit", "exhaustive"):
                     raise _LineError(f"`{key}` needs a spec that has the option `{name}`")
-                options[name] = [*options.get(name, []), setting] if key in _FILES else setting
+                repeats = key in _FILES or name == "lm"
+                options[name] = [*options.get(name, []), setting] if repeats else setting
         except _LineError as error:
             raise ModelError(f"{place}: {error}") from None
+    if "lm" in options:
+        options |= name_language_models(options["lm"], available)
     if options.pop("exhaustive", False):
         options["pop_limit"] = 0
     return {name: value for name, value in (DEFAULTS | options).items() if name in available}
@@ -111,6 +113,4 @@ def _feature_function(value: str, folder: Path) -> Iterator[tuple[str, Any]]:
             f"the feature function `{value}` is not supported; these are: "
             f"`KLanguageModel [-n NAME] FILE`, {', '.join(_PENALTIES)}"
         )
-    yield "lm", folder / parts[2]
-    if name := parts[1] or parts[3]:
-        yield "lm_feature", name
+    yield "lm", LanguageModel(folder / parts[2], parts[1] or parts[3] or "LanguageModel")

@@ -25,3 +25,16 @@ class RuleFile:
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+
+@dataclass(frozen=True)
+class ReorderingFile:
+    """It stands wherever the path of a reordering table does."""
+
+    path: Path
+    # The column that scores a monotone, swapped and discontinuous step from the previous phrase,
+    # and then to the next one. -1 for none.
+    columns: tuple[int, ...] = (0, 1, 2, 3, 4, 5)
+
+    def __fspath__(self) -> str:
+        return str(self.path)

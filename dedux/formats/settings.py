@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from dedux.errors import ModelError
+from dedux.formats.language_models import LanguageModel
 from dedux.formats.numbers import not_a_number, parse_number
 
 Lines = list[tuple[str, str]]  # each after its `file:line`
@@ -67,3 +69,10 @@ class Options:
     def offer(self, **values: Any) -> None:
         """For values that switch something off or only steer the search, which a spec may lack."""
         self.values |= {name: x for name, x in values.items() if name in self.available}
+
+
+def name_language_models(models: list[LanguageModel], available: Collection[str]) -> dict[str, Any]:
+    """The first one's name goes to `lm_feature`, so that it outlasts an `--lm` flag."""
+    if "lm_feature" not in available:
+        return {"lm": models}
+    return {"lm": [replace(models[0], name=None), *models[1:]], "lm_feature": models[0].name}

@@ -11,6 +11,7 @@ from dedux.errors import OptionError, suggest
 from dedux.formats.arrays import as_dense, is_dense, is_integer_table
 from dedux.formats.cfg import Grammar
 from dedux.formats.config import read_config
+from dedux.formats.language_models import LanguageModel, as_language_models
 from dedux.formats.suppliers import Supplier
 from dedux.formats.weights import check_weights, read_weights
 from dedux.interface import Declaration, Interface, Parameter
@@ -22,9 +23,9 @@ from dedux.values import INT_RANGE, Scalar
 @dataclass(frozen=True)
 class Arguments:
     params: dict[str, Scalar]
-    data: dict[
-        str, Any
-    ]  # for each declaration that was given any: a list of Paths or of rows, or an array
+    # For each declaration that was given any: a list of paths or of rows, or an array. The paths
+    # of an `ngram` reader are LanguageModels, each with a name.
+    data: dict[str, Any]
     weights: dict[str, float]
     options: RunOptions
     defaulted: frozenset[str] = frozenset()  # params that a model's file may still set
@@ -70,10 +71,17 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
                 f"the spec needs `{declaration.name}` ({declaration.help}): "
                 f"give {flag(declaration.name)} FILE{where}"
             )
+    params = {p.name: _param(p, given.get(p.name, p.default)) for p in interface.params}
+    default_weights = dict(interface.default_weights)
+    for declaration in declarations:
+        if declaration.reader == "ngram" and declaration.name in data:
+            data[declaration.name] = _language_models(
+                interface, declaration, data[declaration.name], params, default_weights
+            )
     return Arguments(
-        {p.name: _param(p, given.get(p.name, p.default)) for p in interface.params},
+        params,
         data,
-        as_weights(given.get("weights", interface.default_weights)),
+        as_weights(given.get("weights", default_weights)),
         RunOptions(**{name: given[name] for name in RUN_OPTIONS & given.keys()}),
         frozenset(p.name for p in interface.params if p.name not in given),
         tuple(suppliers),
@@ -103,6 +111,32 @@ def as_weights(given: Mapping[str, float] | str | PathLike[str]) -> dict[str, fl
     if not isinstance(given, Mapping | str | PathLike):
         raise OptionError(f"`weights` takes a mapping or a path, not {given!r}")
     return check_weights(given) if isinstance(given, Mapping) else read_weights(Path(given))
+
+
+def _language_models(
+    interface: Interface,
+    declaration: Declaration,
+    entries: list[str | PathLike[str]],
+    params: dict[str, Scalar],
+    default_weights: dict[str, float],
+) -> list[LanguageModel]:
+    """Each also gets the default weight of the spec's own name for the feature."""
+    if not entries:
+        raise OptionError(f"{flag(declaration.name)} takes at least one language model")
+    intersected, feature = interface.language_model or (None, None)
+    name = feature.resolve(params) if feature and intersected == declaration.name else None
+    models = as_language_models(entries, str(name))
+    if name is None or max(declaration.sources) >= 0:
+        first, *others = models
+        if others or first.factor is not None or first.classes or first.name != str(name):
+            raise OptionError(
+                f"the spec's rules read `{declaration.name}` themselves, so "
+                f"{flag(declaration.name)} takes exactly one language model, with no settings"
+            )
+    elif name in default_weights:
+        for model in models:
+            default_weights.setdefault(str(model.name), default_weights[name])
+    return models
 
 
 def _is_required(interface: Interface, declaration: Declaration) -> bool:
@@ -141,8 +175,8 @@ def _as_data(interface: Interface, declaration: Declaration, value: Any) -> Any:
     if declaration.reader != "facts" and not are_paths:
         what = READERS[declaration.reader].description
         raise OptionError(f"`{declaration.name}` takes the path of {what}")
-    if declaration.reader == "ngram" and len(entries) != 1:
-        raise OptionError(f"{flag(declaration.name)} takes exactly one language model")
+    if declaration.reader == "ngram":
+        return entries
     return [Path(x) if isinstance(x, str) else x for x in entries] if are_paths else entries
 
 

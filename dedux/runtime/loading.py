@@ -41,6 +41,11 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
 
     # A language model has a vocabulary of its own, so it can load while the rest does.
     models = [(d, paths, Store.new()) for d, paths in given if d.reader == "ngram"]
+    for _, (first, *others), _ in models:
+        if others or first.factor is not None or first.classes:
+            raise ModelError("only one language model, over whole words, is supported")
+        if interface.language_model and (feature := interface.language_model[1]).is_param:
+            params[str(feature.value)] = first.name
     with ThreadPoolExecutor() as pool:
         readers = [pool.submit(own.read, declaration, paths) for declaration, paths, own in models]
         for declaration, entries in given:

@@ -8,7 +8,7 @@ from typing import Any
 from dedux.errors import ModelError
 from dedux.formats.arrays import Dense
 from dedux.formats.files import read_chunks
-from dedux.formats.rule_files import RuleFile
+from dedux.formats.rule_files import ReorderingFile, RuleFile
 from dedux.interface import Declaration, Source
 from dedux.runtime.library import Pointer, core
 from dedux.runtime.wire import decode, to_bytes, to_text
@@ -77,6 +77,8 @@ class Store:
             reader = self.require(c.dx_facts_reader(self.pointer, sources[0], header))
         elif declaration.reader == "scfg":
             reader = self.require(c.dx_scfg_reader(self.pointer, sources))
+        elif declaration.reader == "reordering":
+            reader = self.require(c.dx_reordering_reader(self.pointer, sources))
         else:
             reader = self.require(c.dx_arpa_reader(self.pointer))
         for file in paths:
@@ -86,6 +88,9 @@ class Store:
                 prefix = self.core.ffi.new("char[]", to_bytes(rules.prefix))
                 dialect = getattr(c, rules.dialect.value)
                 c.dx_scfg_begin_file(reader, [(dialect, prefix, rules.columns, rules.longest)])
+            elif declaration.reader == "reordering":
+                table = file if isinstance(file, ReorderingFile) else ReorderingFile(path)
+                c.dx_reordering_begin_file(reader, table.columns)
             for source in sources:
                 self.files.setdefault(source, []).append((start, path))
             fed = all(c.dx_reader_feed(reader, chunk, len(chunk)) for chunk in read_chunks(path))
