@@ -82,12 +82,12 @@ static void put_number(Page *page, double x, int digits) {
 
 /* A word that the format would take for syntax gets the escapes of Moses's tokeniser. */
 static void put_word(Page *page, DxBytes word) {
-    bool is_syntax = page->format != DX_CDEC_GRAMMAR || dx_is(word, "|||") ||
-                     (word.data[0] == '[' && word.data[word.size - 1] == ']');
+    bool looks_like_gap = word.data[0] == '[' && word.data[word.size - 1] == ']';
+    bool bars_separate = page->format != DX_CDEC_GRAMMAR || dx_is(word, "|||");
     char *at = room(page, LONGEST_ESCAPE * word.size + 1);
     for (size_t i = 0; i < word.size; i++) {
         char c = word.data[i];
-        if (DX_UNLIKELY(c == '|' || c == '[' || c == ']') && is_syntax)
+        if (DX_UNLIKELY(c == '|' ? bars_separate : looks_like_gap && (c == '[' || c == ']')))
             at = stpcpy(at, c == '|' ? "&#124;" : c == '[' ? "&#91;" : "&#93;");
         else
             *at++ = c;
@@ -153,7 +153,7 @@ static void put_rule(Page *page, const Rule *rule) {
         for (int j = 0; !is_cdec && page->source[i] < 0 && j < rule->length; j++)
             if (dx_rule_target(rule)[j] == page->source[i]) put_link(page, i, j);
     }
-    if (!is_cdec) {
+    if (!is_cdec && rules->extractor->needs_target_counts) {
         put(page, " |||");
         const double counts[] = {rule->target_count, rule->source_count, rule->count};
         for (int i = 0; i < 3; i++) put(page, " "), put_number(page, counts[i], MOSES_DIGITS);

@@ -9,6 +9,7 @@ from dedux.formats.lattices import Lattice
 from dedux.runtime.library import Pointer
 from dedux.runtime.wire import to_bytes, to_text
 from dedux.training.extraction.native import library
+from dedux.training.extraction.settings import REORDERING, Settings
 
 if TYPE_CHECKING:
     from numpy import recarray
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # In the order of DxTextFormat.
 FORMATS = ("cdec", "moses", "reordering", "pairs", "orientations")
+OCCURRENCE_FORMATS = FORMATS[3:]
 _OCCURRENCE = ("rule", "sentence", "source_start", "source_end", "target_start", "target_end")
 
 
@@ -116,10 +118,11 @@ class Rules:
         return to_text(self.encoded(format))
 
     def encoded(self, format: str) -> bytes:
-        if format not in FORMATS:
-            raise OptionError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-        if format in FORMATS[3:] and not self.extractor.keeps_occurrences:
+        check_format(format, self.extractor.settings)
+        if format in OCCURRENCE_FORMATS and not self.extractor.keeps_occurrences:
             raise OptionError(f"the format {format} needs keep_occurrences=True")
+        if format == "reordering" and self.extractor.feature_names != REORDERING:
+            raise OptionError(f"a reordering table needs the features {', '.join(REORDERING)}")
         ffi = self._native.ffi
         text, size = ffi.new("const char **"), ffi.new("size_t *")
         self.call(self._native.c.dx_rules_write, FORMATS.index(format), text, size)
@@ -159,6 +162,13 @@ class Rules:
         count = self._arrays.first_occurrence[len(self)]
         columns = [(name, "i4") for name in _OCCURRENCE]
         return self._copy(self._arrays.occurrences, count, columns).view(np.recarray)
+
+
+def check_format(format: str, settings: Settings) -> None:
+    if format not in FORMATS:
+        raise OptionError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if format not in ("cdec", "moses") and settings.max_gaps:
+        raise OptionError(f"the format {format} is for phrases, which have no gaps")
 
 
 def _side(words: list[str], symbols: Pointer) -> tuple[str | int, ...]:
