@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dedux.errors import InputError, OptionError, suggest
 from dedux.formats.inputs import Encoded, InputEncoder
-from dedux.interface import Declaration, Interface
+from dedux.interface import Declaration
 from dedux.options import RUN_OPTIONS
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments, resolve_changes
@@ -16,7 +16,7 @@ from dedux.runtime.engine import Running
 from dedux.runtime.library import available_cores, load_program
 from dedux.runtime.loading import Loaded, load_data, replace_facts
 from dedux.runtime.runner import Runner
-from dedux.runtime.snapshot import Compiler, Snapshot, prepare
+from dedux.runtime.snapshot import Snapshot, prepare
 from dedux.runtime.tasks import Use
 from dedux.runtime.threads import ordered_map
 from dedux.semirings import Reading
@@ -25,6 +25,7 @@ from dedux.values import Scalar
 if TYPE_CHECKING:
     from dedux.facts import FactTable
     from dedux.forest.chart import Chart
+    from dedux.spec import Spec
 
 Outcome = TypeVar("Outcome")
 
@@ -32,8 +33,9 @@ Outcome = TypeVar("Outcome")
 class Model:
     """Made by `Spec.load`. Many threads may run one model at once, but not while it is updated."""
 
-    def __init__(self, interface: Interface, compiler: Compiler, arguments: Arguments) -> None:
-        self.interface, self.options = interface, arguments.options
+    def __init__(self, spec: "Spec", arguments: Arguments) -> None:
+        interface, compiler = spec.interface, spec.compile
+        self.spec, self.interface, self.options = spec, interface, arguments.options
         self.encoder = InputEncoder(interface, arguments.data, arguments.suppliers)
         self._replacements: dict[Declaration, Any] = {}
         self._runners: dict[object, Runner] = {}

@@ -48,7 +48,7 @@ class Spec:
                 modules = self._compiler.parsed.looked_at
                 disk.remember(f"interface-{key}", (modules, self.interface))
         self._modules: dict[Path, str | None] = modules
-        self._key = disk.digest(key, modules)
+        self.key = disk.digest(key, modules)
         self._compiled: dict[Variant, Compiled] = {}
 
     @classmethod
@@ -71,7 +71,7 @@ class Spec:
             raise OptionError(
                 f"{' or '.join(map(flag, sorted(widened)))} must be an integer"
             ) from None
-        return Model(spec.interface, spec.compile, arguments)
+        return Model(spec, arguments)
 
     def show(self, stage: str = "plan", semiring: str = "viterbi", without_passes: str = "") -> str:
         """One stage of the compiler's work, as text, for a run with no other options."""
@@ -90,7 +90,7 @@ class Spec:
             usual = self.compile(replace(variant, queried=frozenset()))
             if variant.queried <= {r.name for r in usual.relations if r.answers_queries}:
                 return usual
-        key = f"compiled-{disk.digest(self._key, variant.key)}"
+        key = f"compiled-{disk.digest(self.key, variant.key)}"
         compiled = disk.recall(key)
         if not isinstance(compiled, Compiled):
             if self._compiler.parsed.looked_at != self._modules:

@@ -145,11 +145,11 @@ class InputEncoder:
             raise InputError("expected a mapping from each `input` relation to its rows")
         sources = self.line_reader.sources
         if self.reads == "bitext":
-            source, target = _split_pair(given)
+            source, target = split_pair(given)
             encoded.wire += _words(sources[0], source) + _words(sources[1], target)
             encoded.wire += encode_fact(sources[2], (len(source), len(target)))
         elif self.reads == "text":
-            words = _as_words(given)
+            words = as_words(given)
             encoded.wire += _words(sources[0], words) + encode_fact(sources[1], (len(words),))
             encoded.lattice = Lattice.of_words(words) if self.suppliers else None
         else:
@@ -181,7 +181,7 @@ def _parse_json(line: str) -> Mapping[str, Any]:
     return facts
 
 
-def _as_words(given: Any) -> Sequence[str]:
+def as_words(given: Any) -> Sequence[str]:
     if isinstance(given, str):
         return split_words(given)
     words = list(given) if isinstance(given, Iterable) else [given]
@@ -190,10 +190,10 @@ def _as_words(given: Any) -> Sequence[str]:
     return words
 
 
-def _split_pair(given: Any) -> tuple[Sequence[str], Sequence[str]]:
+def split_pair(given: Any) -> tuple[Sequence[str], Sequence[str]]:
     if isinstance(given, list | tuple) and len(given) == 2:
-        return _as_words(given[0]), _as_words(given[1])
-    words = _as_words(given)
+        return as_words(given[0]), as_words(given[1])
+    words = as_words(given)
     if not words:
         return [], []
     if words.count("|||") != 1:
@@ -216,7 +216,7 @@ def read_lattice(given: Any, input_format: str) -> Lattice:
         or input_format == "text"
         or (input_format == "auto" and not is_plf(given))
     ):
-        return Lattice.of_words(_as_words(given))
+        return Lattice.of_words(as_words(given))
     if input_format == "confusion":
         return parse_confusion_network(given)
     return parse_plf(given, probabilities=input_format == "plf-probabilities")
