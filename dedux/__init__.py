@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from dedux.forest.chart import Chart
     from dedux.forest.forest import Forest
     from dedux.learning.conditional import conditional_loss, train_conditional
-    from dedux.learning.counts import Counts, expected_counts
+    from dedux.learning.counts import expected_counts
     from dedux.learning.em import em
+    from dedux.learning.totals import Counts
 
 # These need NumPy, which takes longer to import than a small run takes in all.
 _ON_DEMAND = {
@@ -31,7 +32,7 @@ _ON_DEMAND = {
     "Forest": "forest.forest",
     "conditional_loss": "learning.conditional",
     "train_conditional": "learning.conditional",
-    "Counts": "learning.counts",
+    "Counts": "learning.totals",
     "expected_counts": "learning.counts",
     "em": "learning.em",
 }

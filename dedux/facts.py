@@ -1,8 +1,9 @@
 """A relation's facts as arrays, to read, change and write."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -24,9 +25,9 @@ class FactTable:
     """Give it to `Model.update`, perhaps after `with_weights`. A weight that is missing is NaN."""
 
     source: Source
-    rows: list[tuple[Value, ...]]
+    rows: Sequence[tuple[Value, ...]]
     weights: NDArray[np.float64]
-    features: list[dict[str, float]]
+    features: Sequence[dict[str, float]]
     shape: tuple[int, ...] | None = None  # if the relation was given as an array
 
     def __len__(self) -> int:
@@ -57,6 +58,11 @@ class FactTable:
             if rows
             else self
         )
+
+    def select(self, keep: NDArray[np.bool_]) -> "FactTable":
+        """Only the facts that are marked."""
+        rows, features = list(compress(self.rows, keep)), list(compress(self.features, keep))
+        return FactTable(self.source, rows, self.weights[keep], features)
 
     def as_data(self) -> Any:
         if self.shape is None:

@@ -157,6 +157,28 @@ DxBytes dx_chart_report(const DxChart *chart);
 bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, double *counts,
                       int64_t size);
 
+/* A relation in a batch. Unless `facts` is NULL, each input gives it an array whose cells are tied
+ * to facts: cell c has the weight `weights[facts[c]]`, and its count is added to `counts[c]`.
+ * Otherwise it is the model's, and `counts` has a place for each fact. */
+typedef struct {
+    int32_t relation;
+    const double *weights;
+    const int32_t *facts;
+    double *counts; /* or NULL, if they are not wanted */
+    /* For each input: its first cell, and for each column the size and then the stride. */
+    const int64_t *places;
+} DxBatchRelation;
+
+/* Runs a kernel forwards and backwards on many inputs. Input i's other facts are the wire from
+ * `spans[2 * i]` up to `spans[2 * i + 1]`. Its value is NaN, and it adds no counts, if the kernel
+ * declines or fails. */
+void dx_kernel_batch(DxChart *chart, int64_t count, const char *wire, const int64_t *spans,
+                     const DxBatchRelation *relations, int32_t relation_count, double *values);
+/* Finds each given row among the `count` known ones, or adds it, and returns how many there are
+ * then. `slots` is a hash table of their numbers plus one. Both must have room for them all. */
+int64_t dx_number_rows(const int32_t *given, int64_t given_count, int32_t width, int32_t *known,
+                       int64_t count, int32_t *slots, int32_t slot_bits, int32_t *numbers);
+
 typedef struct {
     double seconds;
     int64_t firings, items;

@@ -144,7 +144,7 @@ static void run(void *context) {
     DxSheet *planned = DX_NEW(arena, DxSheet, sheets->kernel->layout_count);
     double cells = dx_measure_sheets(sheets, planned);
     if (cells < 0) return;
-    if (agenda_finishes_soon(sheets, planned, cells)) {
+    if (!sheets->given_weights && agenda_finishes_soon(sheets, planned, cells)) {
         sheets->outcome = DX_LEFT_TO_AGENDA;
     } else if (build_lists(sheets, arena, true)) {
         dx_lay_out_sheets(sheets, planned, cells);
@@ -154,7 +154,7 @@ static void run(void *context) {
     }
 }
 
-DxKernelOutcome dx_run_kernel(DxChart *chart, DxValue *goal) {
+static DxKernelOutcome run_kernel(DxChart *chart, DxValue *goal, bool given_weights) {
     DxSheets *sheets = chart->sheets;
     if (!sheets) {
         if (!(sheets = chart->sheets = calloc(1, sizeof *sheets))) return DX_DECLINED;
@@ -162,6 +162,7 @@ DxKernelOutcome dx_run_kernel(DxChart *chart, DxValue *goal) {
         sheets->kernel = chart->program->kernel;
         sheets->usable = prepare_model(sheets);
     }
+    sheets->given_weights = given_weights;
     sheets->outcome = DX_DECLINED;
     sheets->has_adjoints = false;
     if (sheets->usable) dx_attempt(&chart->store.arena, run, sheets);
@@ -176,6 +177,14 @@ DxKernelOutcome dx_run_kernel(DxChart *chart, DxValue *goal) {
     else
         sheets->outcome = DX_DECLINED;
     return sheets->outcome;
+}
+
+DxKernelOutcome dx_run_kernel(DxChart *chart, DxValue *goal) {
+    return run_kernel(chart, goal, false);
+}
+
+DxKernelOutcome dx_run_kernel_on_weights(DxChart *chart, DxValue *goal) {
+    return run_kernel(chart, goal, true);
 }
 
 /* ---- The best derivation */
@@ -224,7 +233,8 @@ bool dx_want_best_derivation(DxChart *chart) {
 
 /* ---- Expected counts */
 
-static bool sweep_back(DxSheets *sheets) {
+bool dx_sweep_back(DxSheets *sheets) {
+    if (sheets->has_adjoints) return true;
     size_t size = 8 * (size_t)(sheets->used + 2 * DX_BLOCK_MARGIN);
     sheets->adjoints = memset(dx_kernel_buffer(sheets, DX_ADJOINT_BUFFER, size), 0, size);
     for (int i = 0; i < sheets->kernel->listing_count; i++)
@@ -232,10 +242,10 @@ static bool sweep_back(DxSheets *sheets) {
             DX_NEW(&sheets->chart->store.arena, double, sheets->lists[i].count + DX_BLOCK_MARGIN);
     feclearexcept(FE_ALL_EXCEPT);
     *goal_in(sheets, sheets->adjoints) = 1 / *goal_in(sheets, sheets->pool);
-    return sheets->kernel->backward(sheets) && stayed_in_range(sheets);
+    return sheets->has_adjoints = sheets->kernel->backward(sheets) && stayed_in_range(sheets);
 }
 
-static void count_entries(DxSheets *sheets, int relation, double *counts) {
+void dx_count_entries(DxSheets *sheets, int relation, double *counts) {
     const DxKernel *kernel = sheets->kernel;
     for (int i = 0; i < kernel->layout_count; i++)
         if (kernel->layouts[i].relation == relation) dx_count_cells(sheets, i, counts);
@@ -247,34 +257,33 @@ static void count_entries(DxSheets *sheets, int relation, double *counts) {
     }
 }
 
-static bool count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts,
-                        int64_t size) {
-    if (!sheets->has_adjoints && !(sheets->has_adjoints = sweep_back(sheets))) return false;
+void dx_count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts) {
     if (sheets->bases[relation].shape) {
-        count_entries(sheets, relation, counts);
-    } else {
-        DxItems items = sheets->chart->tables[relation].items;
-        double *item_counts = DX_NEW(&sheets->chart->store.arena, double, items.count);
-        count_entries(sheets, relation, item_counts);
-        for (size_t i = 0; i < items.count; i++) {
-            for (const DxEdge *edge = item_counts[i] ? items.at[i]->edges : NULL; edge;
-                 edge = edge->next) {
-                bool alone = !items.at[i]->edges->next;
-                if (dx_edge_fact(edge)->per_input == given_by_input)
-                    counts[dx_edge_fact(edge)->index] +=
-                        item_counts[i] *
-                        (alone ? 1 : dx_inside_ratio(edge->factor, items.at[i]->value));
-            }
+        dx_count_entries(sheets, relation, counts);
+        return;
+    }
+    DxItems items = sheets->chart->tables[relation].items;
+    double *item_counts = DX_NEW(&sheets->chart->store.arena, double, items.count);
+    dx_count_entries(sheets, relation, item_counts);
+    for (size_t i = 0; i < items.count; i++) {
+        for (const DxEdge *edge = item_counts[i] ? items.at[i]->edges : NULL; edge;
+             edge = edge->next) {
+            bool alone = !items.at[i]->edges->next;
+            if (dx_edge_fact(edge)->per_input == given_by_input)
+                counts[dx_edge_fact(edge)->index] +=
+                    item_counts[i] *
+                    (alone ? 1 : dx_inside_ratio(edge->factor, items.at[i]->value));
         }
     }
-    for (int64_t i = 0; i < size; i++)
-        counts[i] = counts[i] > 1 && counts[i] < 1 + 1e-9 ? 1 : counts[i];
-    return true;
 }
 
 bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, double *counts,
                       int64_t size) {
     DX_GUARD(&chart->store.arena, false);
-    return chart->sheets->outcome == DX_NO_GOAL ||
-           count_facts(chart->sheets, relation, given_by_input, counts, size);
+    if (chart->sheets->outcome == DX_NO_GOAL) return true;
+    if (!dx_sweep_back(chart->sheets)) return false;
+    dx_count_facts(chart->sheets, relation, given_by_input, counts);
+    for (int64_t i = 0; i < size; i++)
+        counts[i] = counts[i] > 1 && counts[i] < 1 + 1e-9 ? 1 : counts[i];
+    return true;
 }

@@ -134,7 +134,7 @@ struct DxSheets {
     const DxKernel *kernel;
     DxArena lasting;   /* what depends on the model alone, kept from one input to the next */
     DxBuffer *buffers; /* likewise kept, so that their pages stay mapped */
-    bool usable, has_adjoints, seeks_limits;
+    bool usable, has_adjoints, seeks_limits, given_weights;
     DxKernelOutcome outcome;
     DxDomain *model_domains, *input_domains;
     int64_t *symbols;
@@ -157,6 +157,9 @@ struct DxSheets {
 /* Call it once the components before the kernel are derived. DX_LEFT_TO_AGENDA means that the
  * chart proved so sparse that the agenda has already finished it. */
 DxKernelOutcome dx_run_kernel(DxChart *chart, DxValue *goal);
+/* The same, where the input's arrays hold plain weights. The agenda, which reads logs, is not
+ * tried. */
+DxKernelOutcome dx_run_kernel_on_weights(DxChart *chart, DxValue *goal);
 /* Makes the agenda derive only the items of a best derivation. False if it cannot. */
 bool dx_want_best_derivation(DxChart *chart);
 void dx_free_sheets(DxSheets *sheets);
@@ -164,6 +167,12 @@ void dx_free_sheets(DxSheets *sheets);
 /* ---- Between the parts of the kernel's runtime */
 
 const DxKernelTable *dx_kernel_table(const DxKernel *kernel, int relation);
+/* Finds the adjoints, unless that is done. False if they leave the range of a double. */
+bool dx_sweep_back(DxSheets *sheets);
+/* Adds the count of each entry of a base table to its place in `counts`. */
+void dx_count_entries(DxSheets *sheets, int relation, double *counts);
+/* The same for each of the facts that made the table. */
+void dx_count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts);
 bool dx_read_base(DxSheets *sheets, DxArena *arena, const DxKernelTable *table);
 bool dx_meets_assumptions(DxSheets *sheets, DxArena *arena, int relation);
 void dx_list_coordinates(DxArena *arena, DxBase *base, int arity);

@@ -41,6 +41,10 @@ static bool read_array(DxSheets *sheets, DxArena *arena, const DxSource *source,
         base->box[c] = (DxInterval){0, source->shape[c] - 1};
     }
     if (!dx_is_small(base->count)) return false;
+    if (sheets->given_weights) {
+        base->values = (double *)source->dense;
+        return true;
+    }
     if (sheets->kernel->kind == DX_MAXIMA) {
         bool valid = true;
         for (int64_t i = 0; i < base->count; i++) valid &= source->dense[i] < INFINITY;

@@ -1,31 +1,23 @@
 """The E-step: expected counts over many inputs."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from dedux.errors import OptionError
+from dedux.errors import InputError, OptionError
 from dedux.facts import FactTable, source_number
 from dedux.forest.chart import Chart
-from dedux.forest.labels import Floats
+from dedux.formats.inputs import as_words, split_pair
+from dedux.learning.corpus import Corpus
+from dedux.learning.grounding import Untieable
+from dedux.learning.tied import TiedModel, tying_of
+from dedux.learning.totals import Counts
 from dedux.model import Model
 from dedux.options import as_list
 from dedux.semirings import Reading
 from dedux.values import UNSEEN, Term, Value
-
-
-@dataclass
-class Counts:
-    """`counts[r]` goes with `tables[r]`, which ends with the unlisted facts that were used."""
-
-    log_likelihood: float = 0.0
-    tables: dict[str, FactTable] = field(default_factory=dict)
-    counts: dict[str, Floats] = field(default_factory=dict)
-    inputs: int = 0
-    underivable: int = 0  # inputs with no derivation, which count for nothing
-    exact: bool = True
 
 
 def require_model_facts(model: Model, relations: Sequence[str]) -> None:
@@ -46,8 +38,97 @@ def expected_counts(
     **options: Any,
 ) -> Counts:
     """How often each of the model's facts of these relations is used, summed over the inputs."""
-    interface, relations = model.interface, as_list("relations", relations)
-    require_model_facts(model, relations)
+    return Expectation(model, inputs, relations, threads, options).counts()
+
+
+class Expectation:
+    """E-steps over one corpus. Where the spec allows, its words are looked up only once."""
+
+    def __init__(
+        self,
+        model: Model,
+        inputs: Iterable[Any],
+        relations: Sequence[str],
+        threads: int | None,
+        options: Mapping[str, Any],
+    ) -> None:
+        self.model, self.threads, self.options = model, threads, options
+        self.relations = as_list("relations", relations)
+        require_model_facts(model, self.relations)
+        self.inputs = inputs
+        self.tied: TiedModel | None = None
+        with suppress(Untieable):
+            _require_plain_run(model, options)
+            tying_of(model.spec)
+            self.inputs = as_list("inputs", inputs)
+            self.corpus = _as_corpus(model, self.inputs)
+            self._tie({})
+
+    def counts(self) -> Counts:
+        if self.tied is None:
+            return _count_each(self.model, self.inputs, self.relations, self.threads, self.options)
+        counts = self.tied.counts(self.threads)
+        for name in self.tied.tied.keys() & counts.tables.keys():
+            used = counts.counts[name] > 0
+            used[: self.tied.tied[name].listed] = True
+            if not used.all():
+                counts.tables[name] = counts.tables[name].select(used)
+                counts.counts[name] = counts.counts[name][used]
+        return counts
+
+    def follow(self, changes: Mapping[str, Any]) -> None:
+        """Call it with what `Model.update` was given."""
+        if self.tied is None:
+            return
+        tables = {name: x for name, x in changes.items() if isinstance(x, FactTable)}
+        known = self.tied.tables
+        try:
+            if all(
+                name in tables.keys() & known.keys() and tables[name].rows is known[name].rows
+                for name in changes
+            ):
+                self.tied.reweigh(tables)
+            else:
+                self._tie(tables)
+        except Untieable:
+            self.tied = None
+
+    def _tie(self, known: Mapping[str, FactTable]) -> None:
+        model = self.model
+        declared = (d.name for d in model.interface.declarations if d.reader == "facts")
+        tables = {name: known.get(name) or model.facts(name) for name in declared}
+        limits = {name: getattr(model.options, name) for name in ("max_items", "max_memory")}
+        settings = {**model.params, **limits, "weights": model.weights}
+        self.tied = TiedModel(model.spec, self.corpus, self.relations, tables, settings)
+
+
+def _require_plain_run(model: Model, options: Mapping[str, Any]) -> None:
+    own = model.options
+    if options or own.constrained or own.skipped_passes or own.show_profile:
+        raise Untieable
+    if own.chosen_semiring.reading is Reading.COSTS:
+        raise Untieable
+
+
+def _as_corpus(model: Model, inputs: Sequence[Any]) -> Corpus:
+    """An input that is more than words, or is malformed, is left for a run of its own."""
+    if not inputs or not all(isinstance(x, str | list | tuple) and "\0" not in x for x in inputs):
+        raise Untieable
+    try:
+        is_pair = model.encoder.reads == "bitext"
+        return Corpus.of([split_pair(x) if is_pair else [as_words(x)] for x in inputs])
+    except InputError:
+        raise Untieable from None
+
+
+def _count_each(
+    model: Model,
+    inputs: Iterable[Any],
+    relations: Sequence[str],
+    threads: int | None,
+    options: Mapping[str, Any],
+) -> Counts:
+    interface = model.interface
     numbers = [source_number(interface, name) for name in relations]
     defaults = {
         name: setting.resolve(model.params)

@@ -9,7 +9,10 @@ import numpy as np
 from dedux.errors import InputError, OptionError
 from dedux.facts import FactTable
 from dedux.forest.labels import Floats, Integers
-from dedux.learning.counts import Counts, expected_counts, require_model_facts
+from dedux.interface import Interface
+from dedux.learning.counts import Expectation, require_model_facts
+from dedux.learning.rows import Numbering, Rows
+from dedux.learning.totals import Counts
 from dedux.model import Model
 from dedux.options import as_list, require_count, require_number
 from dedux.patterns import VARIABLE, read_patterns
@@ -27,11 +30,13 @@ class Normalizer:
     smoothing: float = 0.0
 
     @staticmethod
-    def parse(model: Model, patterns: Sequence[str], smoothing: float = 0.0) -> "Normalizer":
+    def parse(
+        interface: Interface, patterns: Sequence[str], smoothing: float = 0.0
+    ) -> "Normalizer":
         distributions, seen = [], set()
         for text in patterns:
             columns, shared = {}, None
-            for pattern in read_patterns(text, model.interface.arities, {}):
+            for pattern in read_patterns(text, interface.arities, {}):
                 named = sorted(name for name in pattern.variables if not name.startswith("_#"))
                 all_variables = pattern.args == tuple(
                     Term(VARIABLE, (i,)) for i in range(len(pattern.args))
@@ -65,19 +70,9 @@ class Normalizer:
         """Where a condition has nothing to share out, its weights stay as they are."""
         result = {}
         for distribution in self.distributions:
-            numbers: dict[tuple[Any, ...], int] = {}
-            groups: dict[str, Integers] = {
-                name: np.array(
-                    [
-                        numbers.setdefault(tuple(row[c] for c in columns), len(numbers))
-                        for row in tables[name].rows
-                    ],
-                    np.int64,
-                )
-                for name, columns in distribution.items()
-            }
+            groups, size = _groups(tables, distribution)
             totals = np.sum(
-                [np.bincount(groups[name], amounts[name], len(numbers)) for name in distribution],
+                [np.bincount(groups[name], amounts[name], size) for name in distribution],
                 axis=0,
             )
             for name, group in groups.items():
@@ -89,6 +84,30 @@ class Normalizer:
                 )
                 result[name] = tables[name].with_weights(weights)
         return result
+
+
+def _groups(
+    tables: Mapping[str, FactTable], distribution: Mapping[str, list[int]]
+) -> tuple[dict[str, Integers], int]:
+    """A number for each fact's condition, and a bound on those numbers."""
+    match [(name, tables[name].rows, columns) for name, columns in distribution.items()]:
+        case [(name, Rows() as rows, [column])] if rows.are_symbols[column]:
+            return {name: rows.columns[column]}, len(rows.vocabulary)
+        case [(name, Rows() as rows, columns)] if columns:
+            numbering = Numbering(len(columns))
+            return {name: numbering(np.stack([rows.columns[c] for c in columns], 1))}, len(rows)
+    numbers: dict[tuple[Any, ...], int] = {}
+    groups: dict[str, Integers] = {
+        name: np.array(
+            [
+                numbers.setdefault(tuple(row[c] for c in columns), len(numbers))
+                for row in tables[name].rows
+            ],
+            np.int64,
+        )
+        for name, columns in distribution.items()
+    }
+    return groups, len(numbers)
 
 
 def em(
@@ -107,7 +126,7 @@ def em(
     `m_step` replaces the usual one; it returns what `Model.update` is to be given.
     """
     normalizer = Normalizer.parse(
-        model, [normalize] if isinstance(normalize, str) else normalize or (), smoothing
+        model.interface, [normalize] if isinstance(normalize, str) else normalize or (), smoothing
     )
     require_count("iterations", iterations)
     corpus = as_list("inputs", inputs)
@@ -125,8 +144,9 @@ def em(
     )
 
     def steps() -> Iterator[Counts]:
+        expectation = Expectation(model, corpus, normalizer.relations, threads, options)
         for _ in range(iterations):
-            counts = expected_counts(model, corpus, normalizer.relations, threads, **options)
+            counts = expectation.counts()
             if counts.underivable == counts.inputs:
                 raise InputError(
                     f"none of the {counts.inputs} inputs has a derivation, so there is "
@@ -136,6 +156,7 @@ def em(
             if not isinstance(changes, Mapping):
                 raise OptionError("`m_step` must return a mapping from relations to their facts")
             model.update(**changes)
+            expectation.follow(changes)
             yield counts
 
     return steps()

@@ -1,0 +1,240 @@
+"""A spec's E-step over one corpus, with its facts' weights kept in arrays between iterations."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from dedux.errors import SpecError
+from dedux.facts import FactTable, source_number
+from dedux.forest.labels import Floats, Integers
+from dedux.learning.batch import Batch, TiedArray
+from dedux.learning.corpus import Chunk, Corpus
+from dedux.learning.grounding import LARGEST, Cells, Untieable
+from dedux.learning.lookups import array_name
+from dedux.learning.rows import Numbering, Rows
+from dedux.learning.totals import Counts
+from dedux.learning.tying import Tying, tie
+from dedux.options import require_count
+from dedux.runtime import cache as disk
+from dedux.runtime.library import available_cores
+from dedux.spec import Spec
+from dedux.values import Scalar, Type
+
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(frozen=True)
+class Uses:
+    """What one chunk makes of the facts."""
+
+    values: Floats  # each input's log weight
+    arrays: dict[str, TiedArray]  # by their names in the tied spec
+    counts: dict[str, Floats]  # of those arrays' cells, and of the facts that are not tied
+
+
+class TiedRelation:
+    """Its table has the listed facts and then, if it has a default, all that the corpus can use."""
+
+    def __init__(self, cells: Cells, corpus: Corpus, table: FactTable, default: float | None):
+        self.cells = cells
+        symbols = [kind is Type.SYMBOL for kind in table.source.types]
+        rows = Rows(cells.columns, symbols, corpus.vocabulary)
+        self._places: Integers | None = None  # in the table, of the grounding's facts
+        listed = len(table)
+        if not listed and default is not None:
+            table = FactTable(table.source, rows, np.full(len(rows), default), [{}] * len(rows))
+        elif not (isinstance(table.rows, Rows) and table.rows.shares_columns_with(rows)):
+            self._places = _find(rows, table, corpus)
+            unlisted = np.flatnonzero(self._places < 0)
+            if default is not None:
+                self._places[unlisted] = len(table) + np.arange(len(unlisted))
+                table = table.with_rows(list(rows[unlisted]), default)
+        self.reweigh(table)
+        self.listed = listed
+
+    def reweigh(self, table: FactTable) -> None:
+        """`table` must have the same rows as before."""
+        weights = table.weights
+        if not np.isfinite(weights.sum()):
+            weights = np.where(np.isnan(weights), 1, weights)
+        if not 0 <= weights.min(initial=0) <= weights.max(initial=0) < np.inf:
+            raise Untieable
+        self.table, self.listed = table, len(table)
+        self.weights = weights if self._places is None else np.append(weights, 0)[self._places]
+
+    def by_row(self, counts: Floats) -> Floats:
+        """From the grounding's order to the table's."""
+        if self._places is None:
+            return counts
+        found = np.zeros(len(self.table) + 1)
+        found[self._places] = counts
+        return found[:-1]
+
+
+def _find(rows: Rows, table: FactTable, corpus: Corpus) -> Integers:
+    """Each row's place in the table, or -1."""
+    listed = [
+        [corpus.number(x) if isinstance(x, str) else x for x in column]
+        for column in zip(*table.rows, strict=True)
+    ]
+    matrix = np.array(listed, np.int64).T.reshape(len(table), len(rows.columns))
+    numbering = Numbering(len(rows.columns))
+    numbering(matrix)
+    if numbering.count < len(table) or any(table.features) or abs(matrix).max(initial=0) > LARGEST:
+        raise Untieable
+    places = numbering(np.stack(rows.columns, axis=1))
+    return np.where(places < len(table), places, -1)
+
+
+def tying_of(spec: Spec) -> Tying:
+    """Raises Untieable if there is none."""
+    tying = disk.recall(key := f"tying-{spec.key}")
+    if tying is None:
+        from dedux.syntax.modules import parse_with_modules
+
+        disk.remember(key, tying := tie(parse_with_modules(spec.source).statements) or False)
+    if not isinstance(tying, Tying):
+        raise Untieable
+    return tying
+
+
+class TiedModel:
+    """Raises Untieable for a spec or facts that must run as they are written.
+
+    A relation that `tables` leaves out has no facts. `settings` are as for `Spec.load`.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        corpus: Corpus,
+        relations: Sequence[str],
+        tables: Mapping[str, FactTable],
+        settings: Mapping[str, Any],
+        mirrored: bool = False,
+    ) -> None:
+        interface, tying = spec.interface, tying_of(spec)
+        self.corpus, self.relations, self.lookups = corpus, relations, tying.lookups
+        params: dict[str, Scalar] = {
+            p.name: settings.get(p.name, p.default) for p in interface.params
+        }
+        defaults = {name: float(x.resolve(params)) for name, x in interface.default_facts.items()}
+        self._untied = {
+            d.name: tables.get(d.name)
+            or FactTable(interface.sources[source_number(interface, d.name)], [], np.empty(0), [])
+            for d in interface.declarations
+            if d.reader == "facts"
+        }
+        self.tied: dict[str, TiedRelation] = {}
+        for name in dict.fromkeys(lookup.relation for lookup in self.lookups):
+            cells = Cells(corpus, [x for x in self.lookups if x.relation == name], params, mirrored)
+            self.tied[name] = TiedRelation(
+                cells, corpus, self._untied.pop(name), defaults.get(name)
+            )
+        rest = _tied_spec(spec, tying, params)
+        self._untied = {k: x for k, x in self._untied.items() if k in rest.interface.arities}
+        if any(
+            name in defaults or name not in self._untied for name in {*relations} - {*self.tied}
+        ):
+            raise Untieable
+        self._new_batch = partial(Batch, rest, corpus, self._untied, settings, mirrored)
+        self._batch = self._new_batch()
+        for name in (*map(array_name, range(len(self.lookups))), *{*relations} - {*self.tied}):
+            self._batch.table_of(name)
+
+    @property
+    def tables(self) -> dict[str, FactTable]:
+        return self._untied | {name: relation.table for name, relation in self.tied.items()}
+
+    def reweigh(self, tables: Mapping[str, FactTable]) -> None:
+        """Each must have the same rows as in `self.tables`."""
+        for name, table in tables.items():
+            if name in self.tied:
+                self.tied[name].reweigh(table)
+            else:
+                self._untied[name] = table
+        if tables.keys() - self.tied.keys():
+            self._batch = self._new_batch()
+
+    def arrays_of(self, relation: str) -> list[str]:
+        return [array_name(i) for i, x in enumerate(self.lookups) if x.relation == relation]
+
+    def uses(self, chunk: Chunk, relations: Sequence[str] | None = None) -> Uses:
+        """Safe from many threads at once."""
+        counted = self.relations if relations is None else relations
+        arrays = {}
+        counts = {name: np.zeros(len(self._untied[name])) for name in {*counted} - {*self.tied}}
+        for name, relation in self.tied.items():
+            for number, array in enumerate(self.arrays_of(name)):
+                facts = relation.cells.grounding.facts(number, chunk)
+                places = relation.cells.places(number, chunk)
+                arrays[array] = TiedArray(relation.weights, facts, places)
+                counts |= {array: np.zeros(len(facts))} if name in counted else {}
+        return Uses(self._batch.run(chunk, arrays, counts), arrays, counts)
+
+    def counts(self, threads: int | None = None) -> Counts:
+        tally = Tally(self)
+        for uses in map_chunks(self.uses, self.corpus, threads):
+            tally.add(uses)
+        return tally.counts()
+
+
+def _tied_spec(spec: Spec, tying: Tying, params: Mapping[str, Scalar]) -> Spec:
+    try:
+        rest = Spec(source := replace(spec.source, text=tying.text))
+    except SpecError:
+        raise Untieable from None
+    widened = [p.name for p in rest.interface.params if type(params[p.name]) is not type(p.default)]
+    return Spec(source, frozenset(widened)) if widened else rest
+
+
+class Tally:
+    """Sums chunks' uses, in the order in which they are added."""
+
+    def __init__(self, model: TiedModel) -> None:
+        self.model, self._total = model, Counts()
+        sizes = {name: len(table) for name, table in model.tables.items()}
+        sizes |= {name: len(relation.weights) for name, relation in model.tied.items()}
+        self.sums = {name: np.zeros(sizes[name]) for name in model.relations}
+
+    def add(self, uses: Uses, without: Iterable[str] = ()) -> None:
+        derived = uses.values > -np.inf
+        self._total.inputs += len(derived)
+        self._total.underivable += int((~derived).sum())
+        self._total.log_likelihood += float(uses.values[derived].sum())
+        for name in self.sums.keys() - without:
+            if name not in self.model.tied:
+                self.sums[name] += uses.counts[name]
+            for array in self.model.arrays_of(name):
+                np.add.at(self.sums[name], uses.arrays[array].facts, uses.counts[array])
+
+    def counts(self) -> Counts:
+        tied, tables = self.model.tied, self.model.tables
+        return replace(
+            self._total,
+            tables={name: tables[name] for name in self.sums},
+            counts={k: tied[k].by_row(x) if k in tied else x for k, x in self.sums.items()},
+        )
+
+
+def map_chunks(
+    function: Callable[[Chunk], Outcome], corpus: Corpus, threads: int | None
+) -> Iterator[Outcome]:
+    """In order. The threads go only a little ahead, since each outcome is large."""
+    if threads is not None:
+        require_count("--threads", threads)
+    threads = threads or available_cores()
+    if threads == 1:
+        yield from map(function, corpus.chunks)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        waiting = []
+        for chunk in corpus.chunks:
+            waiting.append(pool.submit(function, chunk))
+            if len(waiting) > 2 * threads:
+                yield waiting.pop(0).result()
+        yield from (future.result() for future in waiting)
