@@ -44,12 +44,13 @@ class Diagnostic:
     position: Position
     message: str
     remedy: str
+    severity = "error"
 
     def __str__(self) -> str:
         at = self.position
         indent = "".join(c if c == "\t" else " " for c in at.text[: at.column - 1])
         return (
-            f"{at}:{at.column}: error: {self.message}\n"
+            f"{at}:{at.column}: {self.severity}: {self.message}\n"
             f"    {at.text}\n"
             f"    {indent}{'^' * max(at.width, 1)}\n"
             f"  help: {self.remedy}"

@@ -52,11 +52,15 @@ class Workspace:
             self.call(function, *args)
             return self._report()
 
-    def match(self, pattern: Pattern, graph: Pointer = None) -> Iterator[tuple[Item, Any]]:
-        """Each item with its place in the graph or, with no graph, its value."""
+    def match(
+        self, pattern: Pattern, graph: Pointer = None, conditions: bool = False
+    ) -> Iterator[tuple[Item, Any]]:
+        """Each item with its place in the graph or, with no graph, its value. With `conditions`,
+        also the items that the run kept no value for."""
         encoded = wire.encode_all(pattern.args)
         for number, relation in enumerate(self.relations):
-            if relation.name == pattern.relation and relation.answers_queries:
+            is_named = (relation.name, relation.arity) == (pattern.relation, len(pattern.args))
+            if is_named and (relation.answers_queries or conditions):
                 found = self.ask(
                     self.core.c.dx_chart_query,
                     graph or self.core.ffi.NULL,

@@ -93,6 +93,10 @@ def _fixes_a_variable(literal: n.Literal) -> bool:
     return False
 
 
+def _is_word(literal: n.Literal, sequences: set[str]) -> bool:
+    return isinstance(literal, n.Atom) and literal.relation in sequences
+
+
 def _is_safe(literal: n.Literal) -> bool:
     """A test that cannot go wrong, and so needs no guard from the rest of the body."""
 
@@ -126,7 +130,15 @@ def _folds(rule: n.Rule, drivers: set[str], sequences: set[str]) -> Iterator[_Fo
     degree = len(free(*rule.atoms))
     widest = max(len(free(atom)) for atom in (rule.head, *rule.atoms))
     places = [i for i, literal in enumerate(rule.body) if isinstance(literal, n.Atom)]
-    for chosen in (*combinations(places, 1), *combinations(places, 2)):
+    groupings = [*combinations(places, 1), *combinations(places, 2)]
+    # A position can be summed out only together with the word that stands there.
+    for pair in combinations(places, 2):
+        own = free(*(rule.body[i] for i in pair))
+        words = [i for i in places if _is_word(rule.body[i], sequences)]
+        joining = [i for i in words if all(free(rule.body[i]) & free(rule.body[k]) for k in pair)]
+        if joining and set(words).isdisjoint(pair):
+            groupings.append((*pair, *(i for i in words if free(rule.body[i]) <= own)))
+    for chosen in groupings:
         atoms = [atom for i in chosen if isinstance(atom := rule.body[i], n.Atom)]
         connected = len(atoms) == 1 or free(atoms[0]) & free(atoms[1])
         if not connected or (drivers and drivers.isdisjoint(atom.relation for atom in atoms)):
