@@ -57,7 +57,7 @@ static const Group *remember(DxExtractor *extractor, const Group *group, uint64_
     return kept;
 }
 
-const Group *dx_group_of(DxRules *rules, const Pattern *pattern) {
+const Group *dx_group_of(DxRules *rules, const Pattern *pattern, const Group *parent) {
     static const Group absent = {.size = sizeof absent};
     DxExtractor *extractor = rules->extractor;
     bool uses_cache = extractor->settings.cache_bytes && !dx_width(rules->left_out);
@@ -66,7 +66,7 @@ const Group *dx_group_of(DxRules *rules, const Pattern *pattern) {
     const Group *kept = uses_cache ? look_up(extractor, pattern, hash, &slot) : NULL;
     if (kept) return kept;
     int64_t effort;
-    const Group *group = dx_make_group(rules, pattern, &effort);
+    const Group *group = dx_make_group(rules, pattern, parent, &effort);
     if (uses_cache && effort >= WORTH_CACHING && (kept = remember(extractor, group, hash, slot)))
         return kept;
     return group->occurs ? dx_copy(&rules->arena, group, group->size) : &absent;

@@ -119,23 +119,29 @@ static int32_t pack_best_rules(DxRules *rules, const Pattern *pattern, const Tot
     return total;
 }
 
-const Group *dx_make_group(DxRules *rules, const Pattern *pattern, int64_t *effort) {
-    int32_t available, tried = dx_sample_matches(rules, pattern, &available), rule_count = 0;
-    rules->bytes.count = sizeof(Group) + dx_padded(4 * (size_t)pattern->length);
+const Group *dx_make_group(DxRules *rules, const Pattern *pattern, const Group *parent,
+                           int64_t *effort) {
+    const DxExtraction *settings = &rules->extractor->settings;
+    Sample sample = dx_sample_matches(rules, pattern, parent);
+    int32_t count = (int32_t)rules->matches.count;
+    bool is_extensible = pattern->chunk_count > 1 && pattern->length < settings->max_symbols &&
+                         (count < settings->samples || !settings->samples);
+    Group head = {
+        .length = pattern->length, .match_count = is_extensible ? count : 0, .occurs = count};
+    rules->bytes.count = dx_head_size(&head);
     DX_RESERVE(&rules->arena, rules->bytes, rules->bytes.count);
-    if (rules->matches.count) {
-        Totals totals = {.scale = (double)available / tried};
+    if (count) {
+        Totals totals = {.scale = sample.scale};
         rules->candidates.count = 0;
         project_matches(rules, pattern, &totals);
         count_instances(rules, &totals);
-        rule_count = pack_best_rules(rules, pattern, &totals);
+        head.rule_count = pack_best_rules(rules, pattern, &totals);
     }
-    *effort = tried / 8 + (int64_t)rules->matches.count * 2;
-    Group *group = (Group *)rules->bytes.at;
-    *group = (Group){.size = rules->bytes.count,
-                     .rule_count = rule_count,
-                     .length = pattern->length,
-                     .occurs = rules->matches.count};
+    *effort = sample.tried / 8 + (int64_t)count * 2;
+    head.size = rules->bytes.count;
+    Group *group = memcpy(rules->bytes.at, &head, sizeof head);
     memcpy(group->symbols, pattern->symbols, 4 * (size_t)pattern->length);
+    if (head.match_count)
+        memcpy((Match *)dx_group_matches(group), rules->matches.at, (size_t)count * sizeof(Match));
     return group;
 }

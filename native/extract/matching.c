@@ -2,11 +2,13 @@
  *
  * It tries the suffixes of the rarest chunk, looks for the other chunks nearby, and stops when the
  * sample is full. The suffixes come in an order that spreads any first few evenly over the array,
- * so a frequent pattern costs no more in a large corpus than in a small one. */
+ * so a frequent pattern costs no more in a large corpus than in a small one. A pattern whose
+ * parent has few matches, all of them known, extends those instead. */
 #include "rules.h"
 
-enum { LOOK_AHEAD = 8, LANES = 4 };
+enum { BATCH = 128, LANES = 4 };
 typedef int32_t Words __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef int64_t Halves __attribute__((vector_size(4 * LANES)));
 
 static int32_t first_at_least(const DxCorpus *corpus, DxSpan range, int depth, int32_t word) {
     while (range.low < range.high) {
@@ -90,28 +92,72 @@ static void place_left(Search *search, int number) {
     }
 }
 
-/* Most suffixes fail because some chunk's first word is nowhere near, which is quick to see. */
-DX_INLINE bool is_promising(const Search *search, int32_t position) {
-    const Pattern *pattern = search->pattern;
-    int vectors = (search->max_span + LANES - 3) / LANES;
-    for (int i = 0; i < pattern->chunk_count; i++) {
-        if (i == search->anchor) continue;
-        int32_t start = i < search->anchor ? position - 1 - vectors * LANES : position + 2;
-        const Words *near = (const Words *)(search->text + start);
-        Words found = {0};
-        for (int v = 0; v < vectors; v++)
-            found |= near[v] == pattern->symbols[pattern->chunks[i].first];
-        if (!(found[0] | found[1] | found[2] | found[3])) return false;
+/* Most suffixes fail because some chunk's first word is nowhere near. That is seen for a batch at
+ * a time, with vectors and no branches. Returns how many of `kept` remain. */
+static int keep_promising(const Search *search, int number, const int32_t *positions, uint8_t *kept,
+                          int count) {
+    int vectors = (search->max_span + LANES - 3) / LANES, remaining = 0;
+    const int32_t *text = search->text + (number < search->anchor ? -1 - vectors * LANES : 2);
+    int32_t word = search->pattern->symbols[search->pattern->chunks[number].first];
+    for (int i = 0; i < count; i++) {
+        const Words *near = (const Words *)(text + positions[kept[i]]);
+        Words found = (near[0] == word) | (near[1] == word) | (near[2] == word) | (near[3] == word);
+        for (int v = 4; v < vectors; v++) found |= near[v] == word;
+        kept[remaining] = kept[i];
+        remaining += (((Halves)found)[0] | ((Halves)found)[1]) != 0;
     }
-    return true;
+    return remaining;
 }
 
-int32_t dx_sample_matches(DxRules *rules, const Pattern *pattern, int32_t *available) {
-    const DxExtraction *settings = &rules->extractor->settings;
+static int32_t try_suffixes(Search *search) {
+    DxRules *rules = search->rules;
     const DxCorpus *source = &rules->extractor->bitext.source;
+    DxSpan range = search->pattern->chunks[search->anchor].suffixes;
+    int32_t count = dx_width(range), step = dx_even_step(count), at = 0;
+    for (int32_t tried = 0; tried < count; tried += BATCH) {
+        int32_t positions[BATCH];
+        uint8_t kept[BATCH];
+        int size = DX_MIN(BATCH, count - tried);
+        for (int i = 0; i < size; i++) {
+            positions[kept[i] = (uint8_t)i] = source->suffixes[range.low + at];
+            at += step - (at + step >= count ? count : 0);
+        }
+        for (int number = 0; number < search->pattern->chunk_count; number++)
+            if (number != search->anchor)
+                size = keep_promising(search, number, positions, kept, size);
+        for (int i = 0; i < size; i++) {
+            int32_t position = positions[kept[i]];
+            if (position >= rules->left_out.low && position < rules->left_out.high) continue;
+            __builtin_prefetch(source->reach + position);
+            search->match.starts[search->anchor] = position;
+            place_left(search, search->anchor - 1);
+            if (rules->matches.count == search->wanted) return tried + kept[i] + 1;
+        }
+    }
+    return count;
+}
+
+/* False if there are more matches than the sample holds, since the first would be a biased few. */
+static bool extend_matches(Search *search, const Group *parent) {
+    const Pattern *pattern = search->pattern;
+    int last = pattern->chunk_count - 1;
+    for (int32_t i = 0; i < parent->match_count; i++) {
+        search->match = dx_group_matches(parent)[i];
+        int32_t end = pattern->chunks[last].length > 1 ? end_of(search, last) : 0;
+        if (!end)
+            place_right(search, last);
+        else if (search->text[end - 1] == pattern->symbols[pattern->length - 1] &&
+                 end - search->match.starts[0] <= search->max_span)
+            place_right(search, last + 1);
+    }
+    return search->rules->matches.count < search->wanted;
+}
+
+Sample dx_sample_matches(DxRules *rules, const Pattern *pattern, const Group *parent) {
+    const DxExtraction *settings = &rules->extractor->settings;
     Search search = {.rules = rules,
                      .pattern = pattern,
-                     .text = source->text,
+                     .text = rules->extractor->bitext.source.text,
                      .max_span = settings->max_span,
                      .wanted = settings->samples ? (size_t)settings->samples : SIZE_MAX};
     for (int i = 1; i < pattern->chunk_count; i++)
@@ -119,25 +165,13 @@ int32_t dx_sample_matches(DxRules *rules, const Pattern *pattern, int32_t *avail
             dx_width(pattern->chunks[search.anchor].suffixes))
             search.anchor = i;
     const Chunk *anchor = &pattern->chunks[search.anchor];
-    const int32_t *suffixes = source->suffixes + anchor->suffixes.low;
-    uint32_t count = (uint32_t)(*available = dx_width(anchor->suffixes)), tried = 0;
+    int32_t available = dx_width(anchor->suffixes);
     rules->matches.count = 0;
-    if (anchor->length > settings->max_span) return (int32_t)count;
-    uint32_t step = (uint32_t)dx_even_step((int32_t)count);
-    uint32_t ahead = (uint32_t)((uint64_t)step * LOOK_AHEAD % count);
-    for (uint32_t at = 0; tried < count && rules->matches.count < search.wanted; tried++) {
-        int32_t position = suffixes[at];
-        const int32_t *soon = source->text + suffixes[ahead];
-        __builtin_prefetch(soon - 8);
-        __builtin_prefetch(soon + 8);
-        if ((at += step) >= count) at -= count;
-        if ((ahead += step) >= count) ahead -= count;
-        if (!is_promising(&search, position) ||
-            (position >= rules->left_out.low && position < rules->left_out.high))
-            continue;
-        __builtin_prefetch(source->reach + position);
-        search.match.starts[search.anchor] = position;
-        place_left(&search, search.anchor - 1);
-    }
-    return (int32_t)tried;
+    if (anchor->length > settings->max_span) return (Sample){0, 1};
+    if (parent && parent->match_count && parent->match_count < available &&
+        extend_matches(&search, parent))
+        return (Sample){parent->match_count, 1};
+    rules->matches.count = 0;
+    int32_t tried = try_suffixes(&search);
+    return (Sample){tried, (double)available / tried};
 }

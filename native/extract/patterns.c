@@ -78,14 +78,15 @@ static bool append(Pattern *pattern, const DxCorpus *source, Step step) {
     return dx_width(chunk->suffixes);
 }
 
-static void take_steps(Walk *walk, size_t first);
+static void take_steps(Walk *walk, size_t first, const Group *parent);
 
-static void visit(Walk *walk, size_t first, size_t last) {
+static void visit(Walk *walk, size_t first, size_t last, const Group *parent) {
     DxRules *rules = walk->rules;
     const Pattern *pattern = &walk->pattern;
     const DxExtraction *settings = &rules->extractor->settings;
+    const Group *group = NULL;
     if (pattern->length > 1 || !walk->query->share) {
-        const Group *group = dx_group_of(rules, pattern);
+        group = dx_group_of(rules, pattern, parent);
         if (!group->occurs) return;
         if (group->rule_count) DX_PUSH(&rules->arena, rules->groups, group);
         rules->count += group->rule_count;
@@ -95,11 +96,11 @@ static void visit(Walk *walk, size_t first, size_t last) {
     push_steps(walk, first, last,
                pattern->chunk_count <= settings->max_gaps &&
                    pattern->length + 2 <= settings->max_symbols);
-    take_steps(walk, top);
+    take_steps(walk, top, group);
 }
 
 /* Extends the pattern by each kind of step from `first` on, and pops them. */
-static void take_steps(Walk *walk, size_t first) {
+static void take_steps(Walk *walk, size_t first, const Group *parent) {
     size_t top = walk->steps.count;
     if (top - first > 1) qsort(walk->steps.at + first, top - first, sizeof(Step), compare_steps);
     Pattern *pattern = &walk->pattern;
@@ -110,7 +111,8 @@ static void take_steps(Walk *walk, size_t first) {
         for (next = i + 1; next < top && walk->steps.at[next].word == step.word &&
                            walk->steps.at[next].after_gap == step.after_gap;)
             next++;
-        if (append(pattern, &walk->rules->extractor->bitext.source, step)) visit(walk, i, next);
+        if (append(pattern, &walk->rules->extractor->bitext.source, step))
+            visit(walk, i, next, parent);
         pattern->length = length;
         pattern->chunk_count = chunk_count;
         pattern->chunks[DX_MAX(chunk_count, 1) - 1] = last_chunk;
@@ -130,7 +132,7 @@ static void walk_lattice(DxRules *rules, const DxQuery *query) {
                 DX_PUSH(&rules->arena, walk.steps, (Step){word, query->ends[arc], 1, false});
         }
     }
-    take_steps(&walk, 0);
+    take_steps(&walk, 0, NULL);
     dx_release(&rules->arena, walk.distances, size);
 }
 

@@ -76,11 +76,13 @@ typedef struct {
     double values[];
 } Rule;
 
-/* Followed by its rules, those of one source side together. It has no pointers, so it can move. */
+/* Followed by its matches and then its rules, those of one source side together. It has no
+ * pointers, so it can move. */
 typedef struct {
     uint64_t hash;
     size_t size;
     int32_t rule_count, length;
+    int32_t match_count; /* 0 unless they are all known, and longer patterns can use them */
     bool occurs;
     _Alignas(8) int32_t symbols[];
 } Group;
@@ -130,8 +132,15 @@ DX_INLINE const Link *dx_rule_links(const Rule *rule) {
     return (const Link *)(dx_rule_places(rule) + rule->place_count);
 }
 
+DX_INLINE const Match *dx_group_matches(const Group *group) {
+    return (const Match *)(group->symbols + group->length);
+}
+DX_INLINE size_t dx_head_size(const Group *group) {
+    return sizeof *group +
+           dx_padded(4 * (size_t)group->length + sizeof(Match) * (size_t)group->match_count);
+}
 DX_INLINE const Rule *dx_first_rule(const Group *group) {
-    return (const Rule *)((const char *)group->symbols + dx_padded(4 * (size_t)group->length));
+    return (const Rule *)((const char *)group + dx_head_size(group));
 }
 
 #define DX_EACH_RULE(rule, group)                                                                  \
@@ -160,8 +169,12 @@ DX_INLINE DxBytes dx_spelling(const DxCorpus *corpus, int32_t word) {
 DxSpan dx_narrow(const DxCorpus *corpus, DxSpan suffixes, int depth, int32_t word);
 /* A step that visits each of `count` places once, spreading any first few evenly. */
 int32_t dx_even_step(int32_t count);
-/* Fills `matches` with a sample. Returns how many suffixes it tried, out of `*available`. */
-int32_t dx_sample_matches(DxRules *rules, const Pattern *pattern, int32_t *available);
+typedef struct {
+    int32_t tried; /* places, in looking for the matches */
+    double scale;  /* how many of all the matches each one stands for */
+} Sample;
+/* Fills `matches`. `parent` is the group of the pattern less its last word, or NULL. */
+Sample dx_sample_matches(DxRules *rules, const Pattern *pattern, const Group *parent);
 int32_t dx_sentence_at(const DxBitext *bitext, const DxCorpus *corpus, int32_t position);
 
 DX_INLINE double dx_weight_at(const DxBitext *bitext, const DxCorpus *corpus, int32_t position) {
@@ -181,7 +194,8 @@ int dx_orientation(const DxBitext *bitext, Place place, bool forwards);
 /* grouping.c */
 
 /* The group is in `bytes`, until the next call. `effort` says what it cost to make. */
-const Group *dx_make_group(DxRules *rules, const Pattern *pattern, int64_t *effort);
+const Group *dx_make_group(DxRules *rules, const Pattern *pattern, const Group *parent,
+                           int64_t *effort);
 
 /* lexical.c */
 
@@ -212,5 +226,5 @@ void dx_score_rule(DxRules *rules, const Sides *sides, const Candidate *candidat
 /* extractor.c */
 
 /* From the cache, or else newly made. It lasts as long as the rules do. */
-const Group *dx_group_of(DxRules *rules, const Pattern *pattern);
+const Group *dx_group_of(DxRules *rules, const Pattern *pattern, const Group *parent);
 enum { TARGET_COUNT_SLOTS = 1 << 19 };

@@ -34,7 +34,7 @@ DX_INLINE void put_small(Page *page, int number) {
     page->text.count = (size_t)(at - page->text.at);
 }
 
-static double times_ten_to(double x, int exponent) {
+DX_INLINE double times_ten_to(double x, int exponent) {
     static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     for (; exponent > 15; exponent -= 15) x *= 1e15;
