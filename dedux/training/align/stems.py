@@ -48,7 +48,7 @@ class StemPrior:
         counts = counts.copy()
         counts[self.alike] += SAME_STEM_COUNT
         by_stems = np.bincount(self.pairs, counts)
-        totals = np.bincount(self.stems[given], by_stems) + np.finfo(float).tiny
+        totals = np.bincount(self.stems[given], by_stems) + 1e-100
         priors = by_stems * (STEM_WEIGHT / totals)[self.stems[given]]
         counts += priors[self.pairs] * self.shares[1 - given][self.words[1 - given]]
         return counts
