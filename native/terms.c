@@ -56,6 +56,15 @@ DxWord dx_find_symbol(const DxTerms *terms, DxBytes text) {
     return find_in_layers(terms, dx_hash_bytes(DX_SYMBOL, text.data, text.size), DX_SYMBOL, text);
 }
 
+DxWord dx_concat(DxTerms *terms, DxWord a, DxWord b) {
+    DxBytes first = dx_text(dx_term(terms, a)), second = dx_text(dx_term(terms, b));
+    if (!second.size) return a;
+    char *text = dx_alloc(terms->arena, first.size + second.size);
+    memcpy(text, first.data, first.size);
+    memcpy(text + first.size, second.data, second.size);
+    return dx_symbol(terms, (DxBytes){text, first.size + second.size});
+}
+
 DxWord dx_box_int(DxTerms *terms, int64_t value) {
     return intern(terms, DX_INT, (DxBytes){(const char *)&value, 8});
 }

@@ -66,6 +66,7 @@ DX_INLINE bool dx_is_integral(double value) {
 
 DxWord dx_symbol(DxTerms *terms, DxBytes text);
 DxWord dx_find_symbol(const DxTerms *terms, DxBytes text); /* -1 if absent */
+DxWord dx_concat(DxTerms *terms, DxWord a, DxWord b);      /* of two symbols */
 DxWord dx_box_int(DxTerms *terms, int64_t value);
 DxWord dx_box_float(DxTerms *terms, double value); /* 2.0 is the term 2, as 2.0 == 2 */
 DxWord dx_compound(DxTerms *terms, const DxWord *functor_and_args, int arity);

@@ -100,6 +100,8 @@ def _check_node(program: Program, node: n.Literal | n.Piece, report: Report) -> 
                 report.error(node.at, f"`{op}` takes {len(columns)} arguments", remedy)
         case n.Op("min" | "max", (_,)):
             report.error(node.at, f"`{node.op}` needs two arguments or more", "add one")
+        case n.Op("concat", args) if len(args) != 2:
+            report.error(node.at, "`concat` takes two arguments", "write it as `concat(A, B)`")
         case n.Op("abs" | "log" | "exp", args) if len(args) != 1:
             report.error(node.at, f"`{node.op}` takes one argument", "remove the others")
         case n.Const(int(value)) if value not in INT_RANGE:

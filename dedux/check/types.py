@@ -131,6 +131,10 @@ class _RuleChecker:
                 for arg, column in zip(args, self.program.functions[op].columns, strict=True):
                     if not _fits(self.types.of(arg), Type(column.type)):
                         self._mismatch(arg, f"`{column.name}` of `{op}` is {_a(Type(column.type))}")
+            case n.Op("concat", args):
+                for arg in args:
+                    if not _fits(self.types.of(arg), Type.SYMBOL):
+                        self._mismatch(arg, "`concat` needs symbols")
             case n.Op(op, args):
                 for arg in args:
                     self._need_number(arg, f"`{op.replace('neg', '-')}` needs numbers")

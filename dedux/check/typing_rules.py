@@ -32,6 +32,8 @@ def is_solvable(pattern: n.Expr, bound: Collection[str]) -> bool:
 def operation_type(op: str, operands: Collection[Type]) -> Type:
     if op == "words":
         return Type.INT
+    if op == "concat":
+        return Type.SYMBOL
     if op in ("/", "log", "exp"):
         return Type.FLOAT
     if all(operand.is_number for operand in operands):

@@ -140,6 +140,9 @@ class Expressions:
             return self.apply("-", [ZERO, *args])
         if op == "abs":
             return self.apply("max", [*args, self.apply("neg", args)])
+        if op == "concat":
+            a, b = (self.require(x, Type.SYMBOL, '"`concat` needs symbols"').code for x in args)
+            return self.declare(CValue(f"dx_concat({TERMS}, {a}, {b})", Type.SYMBOL))
         if len(args) > 2:
             return reduce(lambda a, b: self.apply(op, [a, b]), args)
         kind, name = operation_type(op, [arg.type for arg in args]), _OPERATIONS.get(op, op)

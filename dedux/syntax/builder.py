@@ -11,7 +11,7 @@ from dedux.errors import Position, Report
 from dedux.syntax import nodes as n
 from dedux.values import CONS, ESCAPES, NIL, PAIR
 
-FUNCTIONS = ("min", "max", "abs", "log", "exp")
+FUNCTIONS = ("min", "max", "abs", "log", "exp", "concat")
 
 
 @v_args(meta=True)
