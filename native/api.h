@@ -50,7 +50,7 @@ typedef enum { DX_ANY_DIALECT, DX_CDEC, DX_THRAX, DX_MOSES_PHRASES, DX_MOSES_RUL
 /* How to read one file of rules. See RuleFile in formats/rule_files.py. */
 typedef struct {
     DxDialect dialect;
-    const char *prefix;
+    const char *prefix, *counter;
     int32_t columns, longest;
 } DxRuleFormat;
 

@@ -4,6 +4,13 @@
 
 enum { MAX_SIDE = 30000 };
 
+/* Moses and Joshua wrap the input in <s> and </s>, and their rules copy these to the output. */
+static bool is_marker(const DxScfgReader *reader, DxBytes word) {
+    DxDialect dialect = reader->format.dialect;
+    return (dialect == DX_MOSES_RULES || dialect == DX_THRAX) &&
+           (dx_is(word, "<s>") || dx_is(word, "</s>"));
+}
+
 bool dx_begin_source(DxScfgReader *reader, DxBytes text) {
     if (text.size && dx_same(text, (DxBytes){reader->side_text.at, reader->side_text.count}))
         return false;
@@ -11,15 +18,20 @@ bool dx_begin_source(DxScfgReader *reader, DxBytes text) {
     memcpy(reader->side_text.at, text.data, reader->side_text.count = text.size);
     reader->node = reader->trie.root;
     reader->labels.count = reader->side.count = 0;
+    reader->word_count = 0;
+    reader->has_markers = false;
     return true;
 }
 
 void dx_add_source_symbol(DxScfgReader *reader, DxBytes text, bool is_gap) {
     DxTerms *terms = &reader->base.store->terms;
     DxWord symbol = dx_symbol(terms, text);
-    int32_t gaps = (int32_t)reader->labels.count, words = (int32_t)reader->side.count - gaps;
     if (is_gap) DX_PUSH(terms->arena, reader->labels, symbol);
-    DX_PUSH(terms->arena, reader->side, is_gap ? -gaps - 1 : words);
+    int32_t number = is_gap                    ? -(int32_t)reader->labels.count
+                     : is_marker(reader, text) ? DX_UNPAIRED_GAP
+                                               : reader->word_count++;
+    reader->has_markers |= number == DX_UNPAIRED_GAP;
+    DX_PUSH(terms->arena, reader->side, number);
     reader->node = dx_trie_descend(&reader->trie, reader->node, symbol, is_gap,
                                    reader->sources[is_gap ? SCFG_GAP : SCFG_WORD]);
 }
@@ -62,6 +74,27 @@ void dx_read_links(DxScfgReader *reader, DxBytes field, bool pairs_gaps) {
     }
 }
 
+/* Here the output has no markers: the language model supplies its own. */
+static void drop_target_markers(DxScfgReader *reader) {
+    const DxTerms *terms = &reader->base.store->terms;
+    size_t kept = 0;
+    for (size_t i = 0; i < reader->template.count; i++) {
+        int32_t symbol = reader->template.at[i];
+        if (symbol < 0 || !is_marker(reader, dx_text(dx_term(terms, symbol)))) {
+            reader->template.at[kept++] = symbol;
+            continue;
+        }
+        size_t links = 0;
+        for (size_t k = 0; k < reader->links.count; k++) {
+            int32_t link = reader->links.at[k];
+            size_t position = (size_t)link >> 16;
+            if (position != kept) reader->links.at[links++] = link - (position > kept ? 65536 : 0);
+        }
+        reader->links.count = links;
+    }
+    reader->template.count = kept;
+}
+
 static const DxTemplate *keep_template(DxScfgReader *reader) {
     size_t length = reader->template.count, links = reader->links.count;
     DxTemplate *kept =
@@ -88,6 +121,12 @@ void dx_add_rule(DxScfgReader *reader, DxBytes label) {
     if (reader->side.count > MAX_SIDE || reader->template.count + reader->links.count > MAX_SIDE)
         DX_EXPECTED(base, "at most %d symbols and links on a side of a rule", MAX_SIDE);
     if (reader->format.longest && reader->side.count > (size_t)reader->format.longest) return;
+    if (reader->has_markers) drop_target_markers(reader);
+    if (*reader->format.counter) {
+        if (reader->counter < 0)
+            reader->counter = dx_symbol(&base->store->terms, dx_bytes(reader->format.counter));
+        dx_put_feature(base, (int32_t)reader->counter, 1);
+    }
     DxWord args[3] = {reader->node, dx_symbol(&base->store->terms, label)};
     DxFact *rule = dx_finish_fact(base, reader->sources[SCFG_RULE], args);
     if (rule) rule->template = keep_template(reader);
@@ -111,6 +150,7 @@ static void read_line(DxReader *base, DxBytes line) {
 void dx_scfg_begin_file(DxReader *base, const DxRuleFormat *format) {
     DxScfgReader *reader = (DxScfgReader *)base;
     reader->format = *format;
+    reader->counter = -1;
     reader->columns.count = reader->side_text.count = 0;
 }
 

@@ -13,11 +13,15 @@ typedef struct {
     DxSourceTrie trie;
     DxRuleFormat format;        /* this file's */
     DX_VECTOR(int32_t) columns; /* the names of its unnamed values */
+    DxWord counter;             /* the name in `format`, or -1 until it is needed */
     DX_VECTOR(char) name;       /* scratch */
     /* The last source side: its text, its node, its gaps' labels, and for each of its symbols the
-     * number of the word, or -n for gap n. Files list the rules of a source side together. */
+     * number of the word, -n for gap n, or DX_UNPAIRED_GAP for a sentence marker. Files list the
+     * rules of a source side together. */
     DX_VECTOR(char) side_text;
     DxWord node;
+    int32_t word_count;
+    bool has_markers;
     DX_VECTOR(DxWord) labels;
     DX_VECTOR(int32_t) side;
     DX_VECTOR(int32_t) template; /* the target side */

@@ -1,19 +1,26 @@
 """`--config`: another decoder's configuration, as values for a spec's options."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from dedux.formats.files import read_settings
 
+_JOSHUA_GRAMMAR = re.compile(r"tm\s*=", re.IGNORECASE)
 
-def read_config(path: Path, available: Collection[str]) -> dict[str, Any]:
-    """`available` is the options that the spec has. The content shows whose file it is."""
+
+def read_config(path: Path, available: Mapping[str, Any]) -> dict[str, Any]:
+    """`available` is the spec's options and their defaults. The content shows whose file it is."""
     lines = list(read_settings(path))
     if lines and lines[0][1].startswith("["):
         from dedux.formats.moses_config import read_moses_config
 
         return read_moses_config(path, lines, available)
+    if any(_JOSHUA_GRAMMAR.match(line) for _, line in lines):
+        from dedux.formats.joshua_config import read_joshua_config
+
+        return read_joshua_config(path, lines, available)
     from dedux.formats.cdec_config import read_cdec_config
 
     return read_cdec_config(path, lines, available)

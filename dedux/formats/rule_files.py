@@ -22,6 +22,7 @@ class RuleFile:
     prefix: str = "PhraseModel_"  # before the number of an unnamed value, to make its name
     columns: int = 0  # how many scores a line of Moses's has; 0 for as many as the first
     longest: int = 0  # rules with more source symbols are left out; 0 for no limit
+    counter: str = ""  # a feature to which each rule adds 1
 
     def __fspath__(self) -> str:
         return str(self.path)

@@ -1,7 +1,7 @@
 """What the readers of configuration files share."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
@@ -44,11 +44,11 @@ class Text(NamedTuple):
         return self.text.lower() in ("true", "yes", "y", "1")
 
     def file(self, config: Path) -> Path:
-        """Beside the configuration if it is there, or else from the working folder, where Moses
-        and Joshua look. Moses also adds `.gz`."""
+        """From the configuration's folder, or else the working folder, where Moses looks, or else
+        the folder above the first, where it is often run. Moses also tries adding `.gz`."""
         places = [
             folder / (self.text + ending)
-            for folder in (config.parent, Path())
+            for folder in (config.parent, Path(), config.parent / "..")
             for ending in ("", ".gz")
         ]
         return next((path for path in places if path.exists()), places[0])
@@ -57,7 +57,7 @@ class Text(NamedTuple):
 class Options:
     """The values that a configuration gives to the options of a spec."""
 
-    def __init__(self, available: Collection[str]) -> None:
+    def __init__(self, available: Mapping[str, Any]) -> None:
         self.available = available
         self.values: dict[str, Any] = {}
 
@@ -66,9 +66,17 @@ class Options:
             cause.fail(f"{what or f'`{cause.text}`'} needs a spec that has the option `{name}`")
         self.values[name] = value
 
+    def append(self, name: str, value: Any, cause: Text, what: str) -> None:
+        self.require(name, [*self.values.get(name, []), value], cause, what)
+
     def offer(self, **values: Any) -> None:
         """For values that switch something off or only steer the search, which a spec may lack."""
         self.values |= {name: x for name, x in values.items() if name in self.available}
+
+    def finish(self, weights: dict[str, float]) -> dict[str, Any]:
+        models = self.values.get("lm")
+        named = name_language_models(models, self.available) if models else {}
+        return self.values | named | {"weights": weights}
 
 
 def name_language_models(models: list[LanguageModel], available: Collection[str]) -> dict[str, Any]:

@@ -46,7 +46,8 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         raise OptionError(f"the spec has no option `{name}`; {remedy}")
     given = {name: value for name, value in keywords.items() if value is not None}
     if "config" in given:
-        given = read_config(Path(given["config"]), known) | given
+        defaults = dict.fromkeys(known) | {p.name: p.default for p in interface.params}
+        given = read_config(Path(given["config"]), defaults) | given
 
     data = {}
     suppliers: list[tuple[str, Supplier]] = []

@@ -85,9 +85,11 @@ class Store:
             path, start = Path(file), c.dx_reader_line(reader)
             if declaration.reader == "scfg":
                 rules = file if isinstance(file, RuleFile) else RuleFile(path)
-                prefix = self.core.ffi.new("char[]", to_bytes(rules.prefix))
+                names = [
+                    self.core.ffi.new("char[]", to_bytes(x)) for x in (rules.prefix, rules.counter)
+                ]
                 dialect = getattr(c, rules.dialect.value)
-                c.dx_scfg_begin_file(reader, [(dialect, prefix, rules.columns, rules.longest)])
+                c.dx_scfg_begin_file(reader, [(dialect, *names, rules.columns, rules.longest)])
             elif declaration.reader == "reordering":
                 table = file if isinstance(file, ReorderingFile) else ReorderingFile(path)
                 c.dx_reordering_begin_file(reader, table.columns)
