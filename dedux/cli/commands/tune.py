@@ -1,0 +1,65 @@
+"""`dedux tune`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dedux.cli.flags import model_flags
+from dedux.cli.spec_command import SpecCommand, read_inputs
+from dedux.spec import Spec
+from dedux.training.evaluate import METRICS, TOKENIZERS
+from dedux.training.output import open_output
+from dedux.training.tune import ITERATIONS, K_BEST, METHOD, METHODS, format_weights, tune
+
+_TUNING = [
+    click.Option(["--method"], type=click.Choice(list(METHODS)), default=METHOD, show_default=True),
+    click.Option(
+        ["--metric"],
+        type=click.Choice(METRICS, case_sensitive=False),
+        default="bleu",
+        show_default=True,
+    ),
+    click.Option(
+        ["--tokenize"],
+        type=click.Choice(TOKENIZERS),
+        help="For BLEU. [default: none; 13a for a model of raw text]",
+    ),
+    click.Option(["--iterations"], metavar="N", default=ITERATIONS, show_default=True),
+    click.Option(["--k-best"], metavar="K", default=K_BEST, show_default=True),
+    click.Option(
+        ["--fix"], metavar="FEATURE", multiple=True, help="Keep its weight. It may repeat."
+    ),
+    click.Option(["--seed"], metavar="N", default=0, show_default=True),
+]
+
+
+def _tune(spec: Spec, /, **flags: Any) -> None:
+    """Tune the feature weights so that the outputs match references, and print them."""
+    source, target, threads, out, references = (
+        flags.pop(name, None) for name in ("input", "target_input", "threads", "out", "reference")
+    )
+    options = {name: flags.pop(name) for name in {x.name for x in _TUNING} & flags.keys()}
+    model = spec.load(**flags)
+    inputs = read_inputs(model, source, target)
+    with open_output(out) as file:  # first, so that a bad path does not waste the tuning
+        tuned = tune(
+            model, inputs, list(map(Path, references)), threads=threads, progress=True, **options
+        )
+        file.write(format_weights(tuned.weights))
+    click.echo(f"best: {tuned.metric} {tuned.score:.2f}", err=True)
+
+
+tune_command = SpecCommand(
+    "tune",
+    _tune,
+    [
+        click.Option(
+            ["--reference"], metavar="FILE", multiple=True, required=True, help="It may repeat."
+        ),
+        click.Option(["--out"], metavar="FILE", help="Write the weights here."),
+        *_TUNING,
+        click.Option(["--semiring"], type=click.Choice(["viterbi", "tropical"])),
+        *model_flags(),
+    ],
+)

@@ -1,0 +1,155 @@
+"""Tunes the feature weights of any model that has output, on its growing k-best lists."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dedux.errors import ModelError, OptionError, suggest
+from dedux.model import Model
+from dedux.options import require_count, require_number
+from dedux.runtime.library import available_cores
+from dedux.runtime.wire import to_bytes
+from dedux.training.evaluate import as_references, require_choice
+from dedux.training.progress import Progress
+from dedux.training.text import Lines, name_of, read_parallel, read_sentences
+from dedux.training.tuning.decoding import Decoder, Pass
+from dedux.training.tuning.mert import mert
+from dedux.training.tuning.mira import mira
+from dedux.training.tuning.native import Floats
+from dedux.training.tuning.objectives import make_objective
+from dedux.training.tuning.pool import Pool
+from dedux.training.tuning.smooth import pro, risk
+
+METHODS = {"risk": risk, "mert": mert, "mira": mira, "pro": pro}
+METHOD, ITERATIONS, K_BEST = "risk", 10, 100
+# Tuning ends when the lists grow by less than this share, or promise less gain than this.
+MIN_GROWTH, MIN_GAIN = 0.01, 0.02
+
+
+@dataclass(frozen=True)
+class Iteration:
+    weights: dict[str, float]
+    metric: str
+    score: float  # sacrebleu's, of the decoder's output under these weights
+
+
+@dataclass(frozen=True)
+class Tuned(Iteration):
+    """The best iteration."""
+
+    history: list[Iteration]
+
+
+def tune(
+    model: Model,
+    inputs: Lines | Iterable[Any],
+    reference: Lines | Sequence[Lines],
+    method: str = METHOD,
+    metric: str = "bleu",
+    tokenize: str = "none",
+    iterations: int = ITERATIONS,
+    k_best: int = K_BEST,
+    fix: Collection[str] = (),
+    seed: int = 0,
+    threads: int | None = None,
+    checkpoints: str | os.PathLike[str] | None = None,
+    progress: bool | Progress = False,
+) -> Tuned:
+    """Starts from the model's weights, and leaves it with the best that it found.
+
+    The features in `fix` keep their weights. Each k-best list is saved in the folder `checkpoints`,
+    from which a call with the same arguments goes on.
+    """
+    require_choice("--method", method, list(METHODS))
+    require_count("--iterations", iterations)
+    require_count("--k-best", k_best)
+    require_number("--seed", seed, 0)
+    if not model.interface.has_output:
+        raise OptionError("tuning needs a spec whose goal yields an output")
+    sources, references = _read(inputs, reference)
+    shown = progress if isinstance(progress, Progress) else Progress(progress)
+    objective = make_objective(metric, references, tokenize)
+    fixed = {fix} if isinstance(fix, str) else set(fix)
+    threads = available_cores() if threads is None else threads
+    decoder = Decoder(model, sources, objective, k_best, fixed, threads, shown)
+
+    start, names, rng = model.weights, list[str](), np.random.default_rng(seed)
+    history: list[tuple[float, Iteration]] = []
+    vector, pool = np.ones(1), None
+    for number in range(iterations + 1):
+        found = _decode(decoder, names, checkpoints and Path(checkpoints, f"{number}.npz"))
+        vector = np.r_[vector, [start.get(name, 0.0) for name in found.names[len(names) :]]]
+        names, known = found.names, len(pool or ())
+        pool = (pool or found.candidates).merge(found.candidates)
+        total = found.candidates.statistics[found.candidates.first[:-1]].sum(axis=0)
+        iteration = Iteration(model.weights, *objective.report(total))
+        history.append((float(objective.gain(total)), iteration))
+        missing = f"; {found.underivable} inputs have no derivation" * bool(found.underivable)
+        shown.say(
+            f"iteration {number}: {iteration.metric} {iteration.score:.2f}, "
+            f"{len(pool)} candidates{missing}"
+        )
+        if not number:
+            _check_features(fixed, names, start)
+        if number == iterations or len(pool) < known * (1 + MIN_GROWTH) or not pool.varying.any():
+            break
+        before, vector = vector, METHODS[method](pool, vector, rng, threads)
+        if number > 1 and abs(pool.gain(vector) - pool.gain(before)) < MIN_GAIN:
+            break
+        model.update(weights=_as_weights(pool, vector, names, start))
+    _, best = max(history, key=lambda entry: entry[0])
+    model.update(weights=best.weights)
+    return Tuned(best.weights, best.metric, best.score, [entry[1] for entry in history])
+
+
+def _read(
+    inputs: Lines | Iterable[Any], reference: Lines | Sequence[Lines]
+) -> tuple[list[Any], list[list[str]]]:
+    sources = read_sentences(inputs) if isinstance(inputs, str | os.PathLike) else list(inputs)
+    files = as_references(reference)
+    references = read_parallel(*files)
+    if len(sources) != len(references[0]):
+        raise ModelError(
+            f"{name_of(inputs, 'the input')} has {len(sources)} lines, but "
+            f"{name_of(files[0], 'the reference')} has {len(references[0])}"
+        )
+    if not sources:
+        raise ModelError(f"{name_of(inputs, 'the input')} has no lines to tune on")
+    return sources, references
+
+
+def _decode(decoder: Decoder, names: list[str], checkpoint: Any) -> Pass:
+    if checkpoint and checkpoint.exists():
+        return Pass.load(checkpoint, decoder.objective)
+    found = decoder.run(names)
+    if checkpoint:
+        checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        found.save(checkpoint)
+    return found
+
+
+def _check_features(fixed: set[str], names: list[str], start: dict[str, float]) -> None:
+    if not names:
+        raise OptionError("no derivation has a feature, so there is nothing to tune")
+    for name in fixed - {*names, *start}:
+        remedy = suggest(name, {*names, *start}, "give it a weight to start from")
+        raise OptionError(f"--fix names `{name}`, which is no feature; {remedy}")
+
+
+def _as_weights(
+    pool: Pool, vector: Floats, names: list[str], start: dict[str, float]
+) -> dict[str, float]:
+    """Unless something untuned sets the scale, the weights keep the total size that they had."""
+    free = pool.varying[pool.varying > 0]
+    size = sum(abs(start.get(names[column - 1], 0)) for column in free) or 1
+    scale = vector[0] if 0 in pool.varying else np.abs(vector[free]).sum() / size or 1
+    return start | {names[column - 1]: float(f"{vector[column] / scale:.6g}") for column in free}
+
+
+def format_weights(weights: Mapping[str, float]) -> bytes:
+    """As `--weights` reads them."""
+    return to_bytes("".join(f"{name} {weight!r}\n" for name, weight in weights.items()))

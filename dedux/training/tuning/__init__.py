@@ -1,0 +1,1 @@
+"""What `dedux tune` works with: objectives, a pool of candidates, and optimisers over it."""
