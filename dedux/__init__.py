@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     from dedux.learning.counts import expected_counts
     from dedux.learning.em import em
     from dedux.learning.totals import Counts
+    from dedux.training.error_rate import alignment_error_rate
+    from dedux.training.evaluate import evaluate
+    from dedux.training.lm import estimate_lm, perplexity
+    from dedux.training.train import train
+    from dedux.training.tune import tune
 
 # These need NumPy, which takes longer to import than a small run takes in all.
 _ON_DEMAND = {
@@ -35,6 +40,12 @@ _ON_DEMAND = {
     "Counts": "learning.totals",
     "expected_counts": "learning.counts",
     "em": "learning.em",
+    "train": "training.train",
+    "tune": "training.tune",
+    "evaluate": "training.evaluate",
+    "estimate_lm": "training.lm",
+    "perplexity": "training.lm",
+    "alignment_error_rate": "training.error_rate",
 }
 
 __all__ = [
@@ -58,12 +69,18 @@ __all__ = [
     "Spec",
     "SpecError",
     "Term",
+    "alignment_error_rate",
     "compile",
     "conditional_loss",
     "em",
+    "estimate_lm",
+    "evaluate",
     "expected_counts",
     "load",
+    "perplexity",
+    "train",
     "train_conditional",
+    "tune",
 ]
 
 

@@ -86,7 +86,7 @@ RUN_OPTIONS = frozenset(field.name for field in fields(RunOptions))
 LOAD_OPTIONS = frozenset({"config", "facts", "weights"})
 COMMAND_OPTIONS = frozenset(
     {"help", "input", "json", "model", "profile", "save_forests", "target_input", "threads"}
-    | {"graphviz", "html", "watch"}
+    | {"graphviz", "html", "tokenized", "watch"}
 )
 BUILT_IN_OPTIONS = RUN_OPTIONS | LOAD_OPTIONS | COMMAND_OPTIONS
 

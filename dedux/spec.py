@@ -12,7 +12,7 @@ from dedux.locations import SPECS
 from dedux.model import Model
 from dedux.options import flag
 from dedux.runtime import cache as disk
-from dedux.runtime.arguments import resolve_arguments
+from dedux.runtime.arguments import Arguments, resolve_arguments
 from dedux.semirings import find_semiring
 from dedux.source import SpecText, find_spec, read_spec_file
 from dedux.variants import Purpose, Variant, read_passes
@@ -60,6 +60,14 @@ class Spec:
 
     def load(self, /, **options: Any) -> Model:
         """Reads the model's files once. The options are those of `dedux run`, with `_` for `-`."""
+        if (folder := options.pop("model", None)) is not None:
+            from dedux.training.folder import load_model
+
+            return load_model(self, folder, options)
+        return Model(*self.resolve(options))
+
+    def resolve(self, options: dict[str, Any]) -> "tuple[Spec, Arguments]":
+        """What a Model is made from. A fraction for an integer param makes another spec."""
         arguments = resolve_arguments(self.interface, options)
         defaults = {param.name: param.default for param in self.interface.params}
         widened = frozenset(
@@ -71,7 +79,7 @@ class Spec:
             raise OptionError(
                 f"{' or '.join(map(flag, sorted(widened)))} must be an integer"
             ) from None
-        return Model(spec, arguments)
+        return spec, arguments
 
     def show(self, stage: str = "plan", semiring: str = "viterbi", without_passes: str = "") -> str:
         """One stage of the compiler's work, as text, for a run with no other options."""

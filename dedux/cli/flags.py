@@ -27,6 +27,8 @@ def model_flags() -> list[click.Option]:
     return [
         _valued("--facts", "DIR", "Read DIR/NAME.tsv for each declared relation."),
         _valued("--config", "FILE", "Take options from a cdec.ini."),
+        _valued("--model", "DIR", "Use what `dedux train` wrote."),
+        _switch("--tokenized", "Read and write tokens, though that model was trained with --raw."),
         _valued("--weights", "FILE", "Feature weights, one `Name value` a line."),
         _valued("--input", "FILE", "Read inputs from here, not from standard input."),
         click.Option(

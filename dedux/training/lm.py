@@ -18,7 +18,7 @@ from dedux.runtime.wire import to_bytes, to_text
 from dedux.training.output import Destination, open_output
 from dedux.training.text import Lines, name_of, read_sentences
 
-ORDER = 4
+ORDER, MAX_ORDER = 4, 32
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,7 @@ def estimate_lm(
     """
     library = part("lm", "arena.c", "map.c", "terms.c")
     c, ffi, name = library.c, library.ffi, name_of(text, "the text")
-    if not isinstance(order, Integral) or not 1 <= order <= c.LM_MAX_ORDER:
-        raise OptionError(f"--order must be from 1 to {c.LM_MAX_ORDER}, not {order!r}")
+    check_order(order)
     thresholds = _thresholds(prune, order)
     lm = library.own(c.lm_new(order), c.lm_free)
     found = c.lm_summary(lm)
@@ -90,6 +89,11 @@ def estimate_lm(
         [tuple(each.discounts) for each in orders],
         [n for n, each in enumerate(orders, 1) if each.is_fallback],
     )
+
+
+def check_order(order: int) -> None:
+    if not isinstance(order, Integral) or not 1 <= order <= MAX_ORDER:
+        raise OptionError(f"--order must be from 1 to {MAX_ORDER}, not {order!r}")
 
 
 def _thresholds(prune: Sequence[int], order: int) -> list[int]:

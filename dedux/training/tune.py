@@ -10,11 +10,12 @@ import numpy as np
 
 from dedux.errors import ModelError, OptionError, suggest
 from dedux.model import Model
-from dedux.options import require_count, require_number
+from dedux.options import require_count, require_integer, require_number
 from dedux.runtime.library import available_cores
 from dedux.runtime.wire import to_bytes
-from dedux.training.evaluate import as_references, require_choice
+from dedux.training.evaluate import as_references, make_metric, require_choice
 from dedux.training.progress import Progress
+from dedux.training.raw import RawModel
 from dedux.training.text import Lines, name_of, read_parallel, read_sentences
 from dedux.training.tuning.decoding import Decoder, Pass
 from dedux.training.tuning.mert import mert
@@ -25,9 +26,35 @@ from dedux.training.tuning.pool import Pool
 from dedux.training.tuning.smooth import pro, risk
 
 METHODS = {"risk": risk, "mert": mert, "mira": mira, "pro": pro}
-METHOD, ITERATIONS, K_BEST = "risk", 10, 100
 # Tuning ends when the lists grow by less than this share, or promise less gain than this.
 MIN_GROWTH, MIN_GAIN = 0.01, 0.02
+
+
+@dataclass(frozen=True)
+class Tuning:
+    method: str = "risk"
+    metric: str = "bleu"
+    tokenize: str | None = None  # for BLEU: none, or 13a if the model writes raw text
+    iterations: int = 10
+    k_best: int = 100
+    fix: Collection[str] = ()  # features that keep their weights
+    seed: int = 0
+
+    @staticmethod
+    def of(keywords: Mapping[str, Any]) -> "Tuning":
+        known = vars(Tuning())
+        for name in keywords.keys() - known:
+            remedy = suggest(name, known, f"tuning has: {', '.join(known)}")
+            raise OptionError(f"there is no option `{name}`; {remedy}")
+        return Tuning(**keywords)
+
+    def __post_init__(self) -> None:
+        require_choice("--method", self.method, list(METHODS))
+        make_metric(self.metric, self.tokenize or "none")
+        require_count("--iterations", self.iterations)
+        require_count("--k-best", self.k_best)
+        require_integer("--seed", self.seed)
+        require_number("--seed", self.seed, 0)
 
 
 @dataclass(frozen=True)
@@ -48,39 +75,32 @@ def tune(
     model: Model,
     inputs: Lines | Iterable[Any],
     reference: Lines | Sequence[Lines],
-    method: str = METHOD,
-    metric: str = "bleu",
-    tokenize: str = "none",
-    iterations: int = ITERATIONS,
-    k_best: int = K_BEST,
-    fix: Collection[str] = (),
-    seed: int = 0,
+    *,
     threads: int | None = None,
     checkpoints: str | os.PathLike[str] | None = None,
     progress: bool | Progress = False,
+    **options: Any,
 ) -> Tuned:
     """Starts from the model's weights, and leaves it with the best that it found.
 
-    The features in `fix` keep their weights. Each k-best list is saved in the folder `checkpoints`,
+    The options are the fields of Tuning. The k-best lists are saved in the folder `checkpoints`,
     from which a call with the same arguments goes on.
     """
-    require_choice("--method", method, list(METHODS))
-    require_count("--iterations", iterations)
-    require_count("--k-best", k_best)
-    require_number("--seed", seed, 0)
+    settings = Tuning.of(options)
     if not model.interface.has_output:
         raise OptionError("tuning needs a spec whose goal yields an output")
     sources, references = _read(inputs, reference)
     shown = progress if isinstance(progress, Progress) else Progress(progress)
-    objective = make_objective(metric, references, tokenize)
-    fixed = {fix} if isinstance(fix, str) else set(fix)
+    tokenize = settings.tokenize or ("13a" if isinstance(model, RawModel) else "none")
+    objective = make_objective(settings.metric, references, tokenize)
+    fixed = {settings.fix} if isinstance(settings.fix, str) else set(settings.fix)
     threads = available_cores() if threads is None else threads
-    decoder = Decoder(model, sources, objective, k_best, fixed, threads, shown)
+    decoder = Decoder(model, sources, objective, settings.k_best, fixed, threads, shown)
 
-    start, names, rng = model.weights, list[str](), np.random.default_rng(seed)
+    start, names, rng = model.weights, list[str](), np.random.default_rng(settings.seed)
     history: list[tuple[float, Iteration]] = []
     vector, pool = np.ones(1), None
-    for number in range(iterations + 1):
+    for number in range(settings.iterations + 1):
         found = _decode(decoder, names, checkpoints and Path(checkpoints, f"{number}.npz"))
         vector = np.r_[vector, [start.get(name, 0.0) for name in found.names[len(names) :]]]
         names, known = found.names, len(pool or ())
@@ -95,9 +115,13 @@ def tune(
         )
         if not number:
             _check_features(fixed, names, start)
-        if number == iterations or len(pool) < known * (1 + MIN_GROWTH) or not pool.varying.any():
+        if (
+            number == settings.iterations
+            or len(pool) < known * (1 + MIN_GROWTH)
+            or not pool.varying.any()
+        ):
             break
-        before, vector = vector, METHODS[method](pool, vector, rng, threads)
+        before, vector = vector, METHODS[settings.method](pool, vector, rng, threads)
         if number > 1 and abs(pool.gain(vector) - pool.gain(before)) < MIN_GAIN:
             break
         model.update(weights=_as_weights(pool, vector, names, start))

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LM_MAX_ORDER = 32 };
+enum { LM_MAX_ORDER = 32 }; /* as in dedux/training/lm.py */
 
 typedef struct Lm Lm;
 

@@ -97,7 +97,7 @@ def problem(task, semiring="viterbi"):
 @pytest.mark.parametrize("method", METHODS)
 def test_hidden_weights_are_recovered(task, method):
     model, inputs, reference = problem(task)
-    tuned = tune(model, inputs, reference, method, k_best=30)
+    tuned = tune(model, inputs, reference, method=method, k_best=30)
     assert tuned.history[0].score < 10 and tuned.score > 85
     outputs = [result.output or "" for result in model.run_many(inputs)]
     assert tuned.score == pytest.approx(
@@ -109,17 +109,25 @@ def test_hidden_weights_are_recovered(task, method):
 @pytest.mark.parametrize("metric", ["chrf", "ter"])
 def test_costs_fixed_features_and_other_metrics(task, metric):
     model, inputs, reference = problem(task, "tropical")
-    tuned = tune(model, inputs, [reference, reference[::-1]], "mert", metric, k_best=20, fix=["C"])
+    tuned = tune(
+        model,
+        inputs,
+        [reference, reference[::-1]],
+        method="mert",
+        metric=metric,
+        k_best=20,
+        fix=["C"],
+    )
     assert tuned.score > 95 if metric == "chrf" else tuned.score < 5
     assert tuned.weights["C"] == 0.5
 
 
 def test_threads_and_interruptions_change_nothing(task, tmp_path):
-    whole = tune(*problem(task), "mert", k_best=10, threads=1)
+    whole = tune(*problem(task), method="mert", k_best=10, threads=1)
     assert len(whole.history) > 2
-    tune(*problem(task), "mert", k_best=10, iterations=1, checkpoints=tmp_path)
+    tune(*problem(task), method="mert", k_best=10, iterations=1, checkpoints=tmp_path)
     saved = (tmp_path / "1.npz").stat().st_mtime_ns
-    assert tune(*problem(task), "mert", k_best=10, threads=3, checkpoints=tmp_path) == whole
+    assert tune(*problem(task), method="mert", k_best=10, threads=3, checkpoints=tmp_path) == whole
     assert (tmp_path / "1.npz").stat().st_mtime_ns == saved
 
 

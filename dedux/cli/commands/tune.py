@@ -10,28 +10,33 @@ from dedux.cli.spec_command import SpecCommand, read_inputs
 from dedux.spec import Spec
 from dedux.training.evaluate import METRICS, TOKENIZERS
 from dedux.training.output import open_output
-from dedux.training.tune import ITERATIONS, K_BEST, METHOD, METHODS, format_weights, tune
+from dedux.training.tune import METHODS, Tuning, format_weights, tune
 
-_TUNING = [
-    click.Option(["--method"], type=click.Choice(list(METHODS)), default=METHOD, show_default=True),
-    click.Option(
-        ["--metric"],
-        type=click.Choice(METRICS, case_sensitive=False),
-        default="bleu",
-        show_default=True,
-    ),
-    click.Option(
-        ["--tokenize"],
-        type=click.Choice(TOKENIZERS),
-        help="For BLEU. [default: none; 13a for a model of raw text]",
-    ),
-    click.Option(["--iterations"], metavar="N", default=ITERATIONS, show_default=True),
-    click.Option(["--k-best"], metavar="K", default=K_BEST, show_default=True),
-    click.Option(
-        ["--fix"], metavar="FEATURE", multiple=True, help="Keep its weight. It may repeat."
-    ),
-    click.Option(["--seed"], metavar="N", default=0, show_default=True),
-]
+
+def tuning_flags() -> list[click.Option]:
+    usual = Tuning()
+    return [
+        click.Option(
+            ["--method"], type=click.Choice(list(METHODS)), default=usual.method, show_default=True
+        ),
+        click.Option(
+            ["--metric"],
+            type=click.Choice(METRICS, case_sensitive=False),
+            default=usual.metric,
+            show_default=True,
+        ),
+        click.Option(
+            ["--tokenize"],
+            type=click.Choice(TOKENIZERS),
+            help="For BLEU. [default: none; 13a for outputs of raw text]",
+        ),
+        click.Option(["--iterations"], metavar="N", default=usual.iterations, show_default=True),
+        click.Option(["--k-best"], metavar="K", default=usual.k_best, show_default=True),
+        click.Option(
+            ["--fix"], metavar="FEATURE", multiple=True, help="Keep its weight. It may repeat."
+        ),
+        click.Option(["--seed"], metavar="N", default=usual.seed, show_default=True),
+    ]
 
 
 def _tune(spec: Spec, /, **flags: Any) -> None:
@@ -39,7 +44,7 @@ def _tune(spec: Spec, /, **flags: Any) -> None:
     source, target, threads, out, references = (
         flags.pop(name, None) for name in ("input", "target_input", "threads", "out", "reference")
     )
-    options = {name: flags.pop(name) for name in {x.name for x in _TUNING} & flags.keys()}
+    options = {name: flags.pop(name) for name in vars(Tuning()).keys() & flags.keys()}
     model = spec.load(**flags)
     inputs = read_inputs(model, source, target)
     with open_output(out) as file:  # first, so that a bad path does not waste the tuning
@@ -58,7 +63,7 @@ tune_command = SpecCommand(
             ["--reference"], metavar="FILE", multiple=True, required=True, help="It may repeat."
         ),
         click.Option(["--out"], metavar="FILE", help="Write the weights here."),
-        *_TUNING,
+        *tuning_flags(),
         click.Option(["--semiring"], type=click.Choice(["viterbi", "tropical"])),
         *model_flags(),
     ],

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from dedux.training.tuning.native import Floats
 from dedux.training.tuning.pool import Pool
@@ -28,9 +29,10 @@ def _minimize(
 
     bounds = [(None if column else 1e-3, None) for column in free]
     options = {"maxiter": 60, "ftol": 1e-6}
-    weights[free] = minimize(
-        penalized, start[free], method="L-BFGS-B", jac=True, bounds=bounds, options=options
-    ).x
+    with threadpool_limits(1):  # on such small matrices, BLAS's threads only wait for each other
+        weights[free] = minimize(
+            penalized, start[free], method="L-BFGS-B", jac=True, bounds=bounds, options=options
+        ).x
     return weights
 
 
