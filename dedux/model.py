@@ -10,6 +10,7 @@ from dedux.errors import InputError, OptionError, suggest
 from dedux.formats.inputs import Encoded, InputEncoder
 from dedux.interface import Declaration
 from dedux.options import RUN_OPTIONS
+from dedux.rescoring import Feed, Rescorer
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments, resolve_changes
 from dedux.runtime.engine import Running
@@ -84,6 +85,10 @@ class Model:
         The options override those of `load` for this call. A failure raises InputError.
         """
         runner = self._runner(options)
+        if runner.options.rescore:
+            rescorer = Rescorer(runner.options, self._loaded.weights)
+            listed = self.run(given, **options | rescorer.search_options)
+            return rescorer.rerank([(given, listed)])[0]
         encoded = self.encoder.encode(given, runner.options)
         result = runner.run(encoded, self._now, Running(), 0)
         result.id = encoded.id or 0
@@ -97,6 +102,10 @@ class Model:
         An input that fails has its `error` set, and the others go on.
         """
         runner, snapshot = self._runner(options), self._now
+        if runner.options.rescore and not isinstance(inputs, str):
+            rescorer, feed = Rescorer(runner.options, self._loaded.weights), Feed(inputs)
+            lists = self.run_many(feed, threads, **options | rescorer.search_options)
+            return rescorer.rerank_stream(feed, lists)
 
         def attempt(number: int, given: Any, running: Running) -> tuple[int | None, Result]:
             encoded = Encoded()
@@ -182,7 +191,7 @@ class Model:
             raise OptionError(f"`{name}` is not an option of a single run; {remedy}")
         base = self.options
         if forest and base.chosen_semiring.reading is not Reading.COSTS:
-            base = replace(base, semiring="inside", k_best=None)
+            base = replace(base, semiring="inside", k_best=None, rescore=None)
         options = replace(base, **overrides)
         self.encoder.check_format(options.input_format)
         return self._runners.setdefault(

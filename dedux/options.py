@@ -1,7 +1,7 @@
 """The options that every run has, whatever its spec declares."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
@@ -24,6 +24,10 @@ class RunOptions:
     constrained: bool = False
     k_best: int | None = None
     unique_k_best: bool = False
+    rescore: Callable[[list[Any], list[str]], Any] | None = None
+    rescore_depth: int = 100
+    rescore_batch: int = 64
+    rescore_weight: float = 1.0
     draw_samples: int | None = None
     sample_seed: int = 0
     min_risk: str | None = None
@@ -59,8 +63,22 @@ class RunOptions:
             raise OptionError(
                 f"{' and '.join(map(flag, chosen))} each choose the derivations; give one"
             )
+        if self.rescore is not None:
+            self._check_rescoring()
         if self.show_marginals and not self.query:
             raise OptionError("--show-marginals needs a --query that says which items")
+
+    def _check_rescoring(self) -> None:
+        if not callable(self.rescore):
+            raise OptionError(f"`rescore` takes a function, not {self.rescore!r}")
+        require_count("--rescore-depth", self.rescore_depth)
+        require_count("--rescore-batch", self.rescore_batch)
+        require_number("--rescore-weight", self.rescore_weight)
+        if self.draw_samples or self.min_risk:
+            other = flag("draw_samples" if self.draw_samples else "min_risk")
+            raise OptionError(f"--rescore and {other} each choose the derivations; give one")
+        if self.chosen_semiring.name not in ("viterbi", "tropical"):
+            raise OptionError("--rescore needs the semiring viterbi or tropical")
 
     @property
     def skipped_passes(self) -> frozenset[str]:

@@ -1,7 +1,11 @@
 """The flags of `dedux run`: the built-in ones, and one for each of a spec's declarations."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
+from dedux.cli.functions import load_function
 from dedux.interface import Interface
 from dedux.options import INPUT_FORMATS, RunOptions, flag
 from dedux.runtime.arguments import file_declarations
@@ -14,7 +18,7 @@ _DEFAULTS = RunOptions()
 # None of these has a default of its own, so that a configuration file can supply one.
 
 
-def _valued(name: str, metavar: str, text: str, kind: type = str) -> click.Option:
+def _valued(name: str, metavar: str, text: str, kind: Callable[[str], Any] = str) -> click.Option:
     return click.Option([name], metavar=metavar, help=text, type=kind)
 
 
@@ -26,7 +30,7 @@ def model_flags() -> list[click.Option]:
     """Where the model and the inputs come from, and what they may use."""
     return [
         _valued("--facts", "DIR", "Read DIR/NAME.tsv for each declared relation."),
-        _valued("--config", "FILE", "Take options from a cdec.ini."),
+        _valued("--config", "FILE", "Take options from a cdec.ini, moses.ini or joshua.config."),
         _valued("--model", "DIR", "Use what `dedux train` wrote."),
         _switch("--tokenized", "Read and write tokens, though that model was trained with --raw."),
         _valued("--weights", "FILE", "Feature weights, one `Name value` a line."),
@@ -75,6 +79,17 @@ def result_flags() -> list[click.Option]:
             int,
         ),
         _switch("--unique-k-best", "Keep only the best derivation of each output."),
+        _valued(
+            "--rescore",
+            "FILE.py:FUNCTION",
+            "Rerank the best derivations by FUNCTION(inputs, outputs), which returns their scores.",
+            load_function,
+        ),
+        _valued("--rescore-depth", "K", f"How many. [default: {_DEFAULTS.rescore_depth}]", int),
+        _valued(
+            "--rescore-batch", "N", f"Outputs in a call. [default: {_DEFAULTS.rescore_batch}]", int
+        ),
+        _valued("--rescore-weight", "X", "Unless the weights list it. [default: 1]", float),
         _valued("--draw-samples", "N", "Print N random derivations, in the same form.", int),
         _valued("--sample-seed", "N", "[default: 0]", int),
         _valued(
