@@ -17,6 +17,9 @@ from dedux.training.extraction import (
     write_each_grammar,
     write_grammar,
 )
+from dedux.training.extraction.ghkm import extract_ghkm
+from dedux.training.extraction.ghkm.formats import FORMATS as TREE_FORMATS
+from dedux.training.extraction.ghkm.fragments import MAX_UNALIGNED
 from dedux.training.extraction.rules import OCCURRENCE_FORMATS
 from dedux.training.extraction.settings import choose_settings
 from dedux.training.output import write_lines
@@ -139,6 +142,38 @@ def _phrases(**flags: Any) -> None:
 def _score(**flags: Any) -> None:
     """Make a phrase table from PAIRS, which has lines `source ||| target ||| links`."""
     click.echo(f"{score_pairs(**flags)} rules", err=True)
+
+
+@extract.command("ghkm")
+@click.option("--trees", metavar="FILE", required=True, help="One bracketed tree a line.")
+@click.option("--strings", metavar="FILE", required=True, help="Their tokenised translations.")
+@click.option("--links", metavar="FILE", required=True, help="Lines of leaf-word links, from 0.")
+@click.option("--string-first", is_flag=True, help="The links are word-leaf.")
+@click.option(
+    "--compose",
+    metavar="N",
+    default=1,
+    show_default=True,
+    help="Join up to N minimal rules into one; 0 for any number.",
+)
+@click.option(
+    "--all-attachments",
+    is_flag=True,
+    help="Attach unaligned words everywhere, not only at the top.",
+)
+@click.option(
+    "--max-unaligned",
+    metavar="N",
+    default=MAX_UNALIGNED,
+    show_default=True,
+    help="A rule that touches more unaligned words gets only the highest attachment.",
+)
+@click.option("--format", type=click.Choice(TREE_FORMATS), default="isi", show_default=True)
+@click.option("--keep-case", is_flag=True, help="Do not lower-case as the format usually does.")
+@OUT
+def _ghkm(out: str | None, **flags: Any) -> None:
+    """Write rules that pair tree fragments with strings."""
+    click.echo(extract_ghkm(out=out or "-", **flags).summary(), err=True)
 
 
 def _open_index(path: str | None, bitext: dict[str, Any]) -> Index:

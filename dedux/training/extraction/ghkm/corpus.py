@@ -1,0 +1,132 @@
+"""Counts the tree rules of a corpus, and writes them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from dedux.errors import InputError, ModelError, OptionError
+from dedux.formats.lattices import split_words
+from dedux.formats.trees import Tree, parse_tree
+from dedux.options import require_integer, require_number
+from dedux.runtime.wire import to_bytes
+from dedux.training.extraction.ghkm.formats import FORMATS, Counts, format_rule
+from dedux.training.extraction.ghkm.fragments import MAX_UNALIGNED, TreeRule, tree_rules
+from dedux.training.output import Destination, write_lines
+from dedux.training.text import Lines, name_of, read_parallel
+
+_LINK = re.compile("([0-9]{1,9})-([0-9]{1,9})(?:-[PS])?")
+
+
+@dataclass
+class TreeGrammar:
+    format: str
+    counts: Counter[TreeRule] = field(default_factory=Counter)
+    pairs: int = 0
+    skipped: int = 0  # for lack of a tree, of words or of links
+
+    def summary(self) -> str:
+        skipped = f"; skipped {self.skipped} with no tree, words or links" * bool(self.skipped)
+        return f"{len(self.counts)} rules from {self.pairs} pairs{skipped}"
+
+    def lines(self) -> list[str]:
+        """In the order of their bytes."""
+        keys = [(rule.tree.label, rule.tree, _labelled_string(rule)) for rule in self.counts]
+        roots, trees, strings = (Counter[object]() for _ in range(3))
+        for (root, tree, string), count in zip(keys, self.counts.values(), strict=True):
+            roots[root] += count
+            trees[tree] += count
+            strings[string] += count
+        lines = (
+            format_rule(rule, Counts(count, roots[root], trees[tree], strings[string]), self.format)
+            for (root, tree, string), (rule, count) in zip(keys, self.counts.items(), strict=True)
+        )
+        return sorted(lines, key=to_bytes)
+
+
+def extract_ghkm(
+    trees: Lines,
+    strings: Lines,
+    links: Lines,
+    out: Destination = None,
+    *,
+    format: str = "isi",
+    compose: int = 1,
+    all_attachments: bool = False,
+    max_unaligned: int = MAX_UNALIGNED,
+    string_first: bool = False,
+    keep_case: bool = False,
+) -> TreeGrammar:
+    """Each file is a path or its lines, with one tree a line. With `out`, the rules are written.
+
+    A link is a leaf's position and then a word's, unless `string_first`. The trees' words are
+    lower-cased, and for `isi` so is everything else, unless `keep_case`. See also `tree_rules`.
+    """
+    if format not in FORMATS:
+        raise OptionError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
+    for name, value in (("--compose", compose), ("--max-unaligned", max_unaligned)):
+        require_integer(name, value)
+        require_number(name, value, 0)
+    grammar, lower_all = TreeGrammar(format), format == "isi" and not keep_case
+    lines = zip(*read_parallel(trees, strings, links), strict=True)
+    for number, (tree_line, string, link_line) in enumerate(lines, 1):
+        words = split_words(string.lower() if lower_all else string)
+        if not (tree_line.strip("() \t") and words and split_words(link_line)):
+            grammar.skipped += 1
+            continue
+        place = f"{name_of(trees, 'the trees')}:{number}"
+        tree = _read_tree(place, tree_line.lower() if lower_all else tree_line, keep_case)
+        pairs = list(
+            _read_links(
+                f"{name_of(links, 'the links')}:{number}",
+                link_line,
+                (len(tree.words), len(words)),
+                string_first,
+            )
+        )
+        try:
+            grammar.counts.update(
+                tree_rules(tree, words, pairs, compose, all_attachments, max_unaligned)
+            )
+        except InputError as error:
+            raise ModelError(f"{place}: {error}") from None
+        except RecursionError:
+            raise ModelError(f"{place}: the tree is too deep") from None
+        grammar.pairs += 1
+    if out is not None:
+        write_lines(out, grammar.lines())
+    return grammar
+
+
+def _labelled_string(rule: TreeRule) -> tuple[object, ...]:
+    variables = [leaf for leaf in rule.tree.leaves() if not isinstance(leaf, str)]
+    return tuple(variables[x] if isinstance(x, int) else x for x in rule.string)
+
+
+def _read_tree(place: str, line: str, keep_case: bool) -> Tree:
+    try:
+        tree = parse_tree(line)
+    except ModelError as error:
+        problem = str(error).removeprefix("the tree: ").replace(" at the tree", "")
+        raise ModelError(f"{place}: {problem}; give one tree a line") from None
+    for node in () if keep_case else tree.walk():
+        if isinstance(node, Tree):
+            node.children = [x.lower() if isinstance(x, str) else x for x in node.children]
+    return tree
+
+
+def _read_links(
+    place: str, line: str, lengths: tuple[int, int], string_first: bool
+) -> Iterator[tuple[int, int]]:
+    """A link that is marked as only possible, `3-4-P`, counts like any other."""
+    for token in split_words(line):
+        if not (found := _LINK.fullmatch(token)):
+            raise ModelError(f"{place}: expected a link such as 0-1, but found {token[:60]!r}")
+        leaf, word = map(int, found.group(2, 1) if string_first else found.group(1, 2))
+        if leaf >= lengths[0] or word >= lengths[1]:
+            raise ModelError(
+                f"{place}: the link {token} is outside a tree of {lengths[0]} leaves and a string "
+                f"of {lengths[1]} words; links count from 0, and give the leaf first unless "
+                "--string-first is set"
+            )
+        yield leaf, word
