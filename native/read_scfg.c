@@ -158,6 +158,7 @@ DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources) {
     DX_GUARD(&store->arena, NULL);
     DxScfgReader *reader = DX_NEW(&store->arena, DxScfgReader, 1);
     reader->base = (DxReader){.store = store, .read_line = read_line};
+    reader->format = (DxRuleFormat){.prefix = "", .counter = ""};
     memcpy(reader->sources, sources, sizeof reader->sources);
     dx_trie_init(&reader->trie, store, sources[SCFG_ROOT]);
     return &reader->base;
