@@ -32,7 +32,7 @@ def model_flags() -> list[click.Option]:
         _valued("--facts", "DIR", "Read DIR/NAME.tsv for each declared relation."),
         _valued("--config", "FILE", "Take options from a cdec.ini, moses.ini or joshua.config."),
         _valued("--model", "DIR", "Use what `dedux train` wrote."),
-        _switch("--tokenized", "Read and write tokens, though that model was trained with --raw."),
+        _switch("--tokenized", "Read and write tokens, though that model is for raw text."),
         _valued("--weights", "FILE", "Feature weights, one `Name value` a line."),
         _valued("--input", "FILE", "Read inputs from here, not from standard input."),
         click.Option(
