@@ -84,11 +84,13 @@ class Model:
 
         The options override those of `load` for this call. A failure raises InputError.
         """
-        runner = self._runner(options)
-        if runner.options.rescore:
-            rescorer = Rescorer(runner.options, self._loaded.weights)
-            listed = self.run(given, **options | rescorer.search_options)
+        if rescorer := self._rescorer(options):
+            listed = self._search(given, options | rescorer.search_options)
             return rescorer.rerank([(given, listed)])[0]
+        return self._search(given, options)
+
+    def _search(self, given: Any, options: dict[str, Any]) -> Result:
+        runner = self._runner(options)
         encoded = self.encoder.encode(given, runner.options)
         result = runner.run(encoded, self._now, Running(), 0)
         result.id = encoded.id or 0
@@ -101,11 +103,16 @@ class Model:
 
         An input that fails has its `error` set, and the others go on.
         """
-        runner, snapshot = self._runner(options), self._now
-        if runner.options.rescore and not isinstance(inputs, str):
-            rescorer, feed = Rescorer(runner.options, self._loaded.weights), Feed(inputs)
-            lists = self.run_many(feed, threads, **options | rescorer.search_options)
+        if (rescorer := self._rescorer(options)) and not isinstance(inputs, str):
+            feed = Feed(inputs)
+            lists = self._search_many(feed, threads, options | rescorer.search_options)
             return rescorer.rerank_stream(feed, lists)
+        return self._search_many(inputs, threads, options)
+
+    def _search_many(
+        self, inputs: Iterable[Any], threads: int | None, options: dict[str, Any]
+    ) -> Iterator[Result]:
+        runner, snapshot = self._runner(options), self._now
 
         def attempt(number: int, given: Any, running: Running) -> tuple[int | None, Result]:
             encoded = Encoded()
@@ -174,6 +181,11 @@ class Model:
         self._replacements, self._runners = replacements, {}
 
     # ---- Preparing
+
+    def _rescorer(self, overrides: dict[str, Any]) -> Rescorer | None:
+        if not overrides.get("rescore", self.options.rescore):
+            return None
+        return Rescorer(self._runner(overrides).options, self._loaded.weights)
 
     def _runner(self, overrides: dict[str, Any], forest: bool = False) -> Runner:
         for name, value in overrides.items():

@@ -6,13 +6,15 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral, Real
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from dedux.errors import OptionError
+from dedux.formats.blocks import BLOCK_FORMATS
 from dedux.semirings import Semiring, find_semiring
 from dedux.variants import read_passes
 
-INPUT_FORMATS = ("auto", "text", "plf", "plf-probabilities", "confusion")
+INPUT_FORMATS = ("auto", "text", "plf", "plf-probabilities", *BLOCK_FORMATS)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class RunOptions:
 
     semiring: str | PathLike[str] | Semiring = "viterbi"
     input_format: str = "auto"
+    input_symbols: str | PathLike[str] | None = None
     constrained: bool = False
     k_best: int | None = None
     unique_k_best: bool = False
@@ -50,6 +53,8 @@ class RunOptions:
                 f"--input-format must be one of {', '.join(INPUT_FORMATS)}, not "
                 f"{self.input_format!r}"
             )
+        if self.input_symbols and not self.input_format.startswith(("kaldi", "openfst")):
+            raise OptionError("--input-symbols needs --input-format kaldi or openfst")
         for name in ("k_best", "draw_samples", "max_items", "max_memory"):
             if getattr(self, name) is not None or name.startswith("max"):
                 require_count(flag(name), getattr(self, name))
@@ -83,6 +88,15 @@ class RunOptions:
     @property
     def skipped_passes(self) -> frozenset[str]:
         return read_passes(self.without_passes)
+
+    @cached_property
+    def symbols(self) -> dict[str, str] | None:
+        """The words of `input_symbols`, by number."""
+        if not self.input_symbols:
+            return None
+        from dedux.formats.automata import read_symbols
+
+        return read_symbols(Path(self.input_symbols))
 
     @cached_property
     def chosen_semiring(self) -> Semiring:

@@ -40,6 +40,7 @@ def model_flags() -> list[click.Option]:
             type=click.Choice(INPUT_FORMATS),
             help="auto reads text, and PLF on lines that start with ((('.",
         ),
+        _valued("--input-symbols", "FILE", "The words that a Kaldi or OpenFst lattice numbers."),
         _switch(
             "--constrained",
             "Each input is `input ||| reference`, and its output must match the reference.",

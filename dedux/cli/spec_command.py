@@ -10,8 +10,8 @@ import click
 
 from dedux.cli.flags import spec_flags
 from dedux.errors import OptionError
+from dedux.formats.blocks import group_inputs
 from dedux.formats.files import read_lines, split_lines
-from dedux.formats.lattices import group_networks
 from dedux.model import Model
 from dedux.spec import Spec
 
@@ -76,11 +76,7 @@ def read_inputs(model: Model, source: str | None, target: str | None) -> Iterabl
                 "--input needs a spec that has inputs; declare one with `input` or `use sentence.`"
             )
         return [None]
-    inputs = (
-        group_networks(_lines(source))
-        if model.options.input_format == "confusion"
-        else _lines(source)
-    )
+    inputs = group_inputs(_lines(source), model.options.input_format)
     if target is None:
         return inputs
     if model.encoder.reads != "bitext" and not constrained:

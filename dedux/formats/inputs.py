@@ -8,7 +8,8 @@ from typing import Any
 
 from dedux.errors import InputError, OptionError, suggest
 from dedux.formats.arrays import Dense, as_dense, is_dense
-from dedux.formats.lattices import Lattice, is_plf, parse_confusion_network, parse_plf, split_words
+from dedux.formats.blocks import BLOCK_FORMATS, parse_block
+from dedux.formats.lattices import Lattice, is_plf, parse_plf, split_words
 from dedux.formats.markup import parse_segment
 from dedux.formats.references import encode_reference, split_reference
 from dedux.formats.rows import encode_rows
@@ -70,7 +71,7 @@ class InputEncoder:
 
     def encode(self, given: Any, options: RunOptions) -> Encoded:
         given, reference = split_reference(given) if options.constrained else (given, None)
-        encoded = self._encode(given, options.input_format)
+        encoded = self._encode(given, options)
         encoded.facts_size = len(encoded.wire)
         if (lattice := encoded.lattice) is not None:
             encoded.supplied = [
@@ -81,7 +82,7 @@ class InputEncoder:
             encoded.wire += encode_reference(reference)
         return encoded
 
-    def _encode(self, given: Any, input_format: str) -> Encoded:
+    def _encode(self, given: Any, options: RunOptions) -> Encoded:
         encoded = Encoded()
         if isinstance(given, str):
             if "\0" in given:
@@ -90,9 +91,9 @@ class InputEncoder:
                 given = _parse_json(given)
         try:
             if isinstance(given, Mapping):
-                self._add_facts(encoded, given, input_format)
+                self._add_facts(encoded, given, options)
             elif given is not None:
-                self._add_sentence(encoded, given, input_format)
+                self._add_sentence(encoded, given, options)
             elif self.line_reader:
                 raise InputError(
                     f"the spec reads {READERS[self.line_reader.reader].description}; give it one"
@@ -113,7 +114,7 @@ class InputEncoder:
                     f"give {flag(d.name)} FILE, or name a file with each input{markup}"
                 )
 
-    def _add_facts(self, encoded: Encoded, facts: Mapping[str, Any], input_format: str) -> None:
+    def _add_facts(self, encoded: Encoded, facts: Mapping[str, Any], options: RunOptions) -> None:
         for name, rows in facts.items():
             if name in self.relations and is_dense(rows):
                 number = self.relations[name].sources[0]
@@ -130,7 +131,7 @@ class InputEncoder:
                 paths = rows if isinstance(rows, list) else [rows]
                 encoded.files.append((self.file_readers[name], [Path(str(path)) for path in paths]))
             elif name == SENTENCE_KEY and self.line_reader:
-                self._add_sentence(encoded, rows, input_format)
+                self._add_sentence(encoded, rows, options)
             else:
                 known = [
                     *self.relations,
@@ -140,7 +141,7 @@ class InputEncoder:
                 remedy = suggest(str(name), known, f"use: {', '.join(known) or 'none'}")
                 raise InputError(f"`{name}` is not an input of this spec; {remedy}")
 
-    def _add_sentence(self, encoded: Encoded, given: Any, input_format: str) -> None:
+    def _add_sentence(self, encoded: Encoded, given: Any, options: RunOptions) -> None:
         if self.line_reader is None:
             raise InputError("expected a mapping from each `input` relation to its rows")
         sources = self.line_reader.sources
@@ -153,9 +154,9 @@ class InputEncoder:
             encoded.wire += _words(sources[0], words) + encode_fact(sources[1], (len(words),))
             encoded.lattice = Lattice.of_words(words) if self.suppliers else None
         else:
-            if isinstance(given, str) and input_format not in ("text", "confusion"):
+            if isinstance(given, str) and options.input_format not in ("text", *BLOCK_FORMATS):
                 given = self._take_markup(encoded, given)
-            encoded.lattice = read_lattice(given, input_format)
+            encoded.lattice = read_lattice(given, options.input_format, options.symbols)
             encoded.wire += _arcs(sources, encoded.lattice)
 
     def _take_markup(self, encoded: Encoded, line: str) -> str:
@@ -209,16 +210,18 @@ def _words(source: int, words: Sequence[str]) -> bytes:
     return b"".join([encode_fact(source, (word, i)) for i, word in enumerate(words)])
 
 
-def read_lattice(given: Any, input_format: str) -> Lattice:
-    """A sentence, a list of words, a confusion network or a line of PLF."""
+def read_lattice(
+    given: Any, input_format: str, symbols: Mapping[str, str] | None = None
+) -> Lattice:
+    """A sentence, a list of words, a line of PLF, or the lines of a network or a lattice."""
     if (
         not isinstance(given, str)
         or input_format == "text"
         or (input_format == "auto" and not is_plf(given))
     ):
         return Lattice.of_words(as_words(given))
-    if input_format == "confusion":
-        return parse_confusion_network(given)
+    if input_format in BLOCK_FORMATS:
+        return parse_block(given, input_format, symbols)
     return parse_plf(given, probabilities=input_format == "plf-probabilities")
 
 

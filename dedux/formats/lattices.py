@@ -113,12 +113,16 @@ def _arc(found: re.Match[str], node: int, probabilities: bool) -> Arc:
     return Arc(None if word == EPSILON else word, node, node + int(distance), features)
 
 
-def parse_confusion_network(text: str) -> Lattice:
-    """One column a line: `word probability word probability ...`."""
+def split_lines(text: str) -> list[str]:
     lines = text.split("\n")
     if any("\r" in line.strip() for line in lines):
         raise InputError(CARRIAGE_RETURNS)
-    columns = [tokens for line in lines if (tokens := split_words(line))]
+    return lines
+
+
+def parse_confusion_network(text: str) -> Lattice:
+    """One column a line: `word probability word probability ...`."""
+    columns = [tokens for line in split_lines(text) if (tokens := split_words(line))]
     arcs = []
     for node, tokens in enumerate(columns):
         for word, number in zip(tokens[::2], [*tokens[1::2], ""], strict=False):
@@ -131,8 +135,8 @@ def parse_confusion_network(text: str) -> Lattice:
     return Lattice(arcs, len(columns))
 
 
-def group_networks(lines: Iterable[str]) -> Iterator[str]:
-    """A blank line ends each network."""
+def group_by_blank_lines(lines: Iterable[str]) -> Iterator[str]:
+    """A blank line ends each group."""
     columns: list[str] = []
     for line in lines:
         if split_words(line):

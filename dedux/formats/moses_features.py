@@ -113,6 +113,8 @@ class Features:
 
     def _input_scores(self, feature: Feature) -> None:
         count = feature.take("num-input-features", "1").integer("num-input-features")
+        if count != 1 and self.options.values.get("input_format") == "confusion":
+            feature.line.refuse(f"a confusion network with {count} scores for each word")
         counts_words = feature.take("real-word-count", "0").truth("real-word-count")
         weights = feature.weights(count + counts_words)
         for column in range(count):

@@ -69,13 +69,13 @@ class RawModel(Model):
         super().__init__(spec, arguments)
         self.text = text
 
-    def run(self, given: Any = None, /, **options: Any) -> Result:
-        return self._finish(super().run(self._prepare(given, options), **options))
+    def _search(self, given: Any, options: dict[str, Any]) -> Result:
+        return self._finish(super()._search(self._prepare(given, options), options))
 
-    def run_many(
-        self, inputs: Iterable[Any], /, threads: int | None = None, **options: Any
+    def _search_many(
+        self, inputs: Iterable[Any], threads: int | None, options: dict[str, Any]
     ) -> Iterator[Result]:
-        results = super().run_many(self._prepare_all(inputs, options), threads, **options)
+        results = super()._search_many(self._prepare_all(inputs, options), threads, options)
         return (self._finish(result) for result in results)
 
     def chart(self, given: Any = None, /, **options: Any) -> "Chart":

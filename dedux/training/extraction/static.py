@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dedux.errors import InputError, OptionError
+from dedux.formats.blocks import BLOCK_FORMATS, group_inputs
 from dedux.formats.inputs import read_lattice
-from dedux.formats.lattices import Lattice, group_networks
+from dedux.formats.lattices import Lattice
 from dedux.formats.markup import parse_segment
 from dedux.options import RunOptions, require_count
 from dedux.runtime.library import available_cores
@@ -89,10 +90,8 @@ def write_each_grammar(
     With `leave_one_out`, the inputs are the bitext's source, and none gets rules from its own pair.
     """
     check_format(format, extractor.settings)
-    if input_format == "confusion":
-        raise OptionError(
-            "markup cannot hold a confusion network's lines; give the networks in PLF"
-        )
+    if input_format in BLOCK_FORMATS:
+        raise OptionError("markup cannot hold an input of several lines; give the inputs in PLF")
     folder = Path(folder).absolute()
     quote = "'" if '"' in str(folder) else '"'
     if quote in str(folder) or "\n" in str(folder):
@@ -124,9 +123,9 @@ def _threads(threads: int | None) -> int:
 def _read_inputs(inputs: Lines, input_format: str) -> list[tuple[str, Lattice]]:
     RunOptions(input_format=input_format)  # which checks it
     lines, read = read_sentences(inputs), []
-    for number, text in enumerate(group_networks(lines) if input_format == "confusion" else lines):
+    for number, text in enumerate(group_inputs(lines, input_format)):
         try:
-            text = text if input_format in ("text", "confusion") else parse_segment(text).text
+            text = text if input_format in ("text", *BLOCK_FORMATS) else parse_segment(text).text
             read.append((text, read_lattice(text, input_format)))
         except InputError as error:
             raise InputError(
