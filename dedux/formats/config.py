@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from dedux.errors import ModelError
 from dedux.formats.files import read_settings
 
 _JOSHUA_GRAMMAR = re.compile(r"tm\s*=", re.IGNORECASE)
@@ -13,7 +14,9 @@ _JOSHUA_GRAMMAR = re.compile(r"tm\s*=", re.IGNORECASE)
 def read_config(path: Path, available: Mapping[str, Any]) -> dict[str, Any]:
     """`available` is the spec's options and their defaults. The content shows whose file it is."""
     lines = list(read_settings(path))
-    if lines and lines[0][1].startswith("["):
+    if not lines:
+        raise ModelError(f"{path}: expected a decoder's settings, but the file has none")
+    if lines[0][1].startswith("["):
         from dedux.formats.moses_config import read_moses_config
 
         return read_moses_config(path, lines, available)

@@ -130,7 +130,7 @@ def _word(text: str | None) -> str | None:
 
 
 def _is_blank(line: str) -> bool:
-    return (line := line.strip(" \t\r")) in ("", ".") or line.startswith("#")
+    return (line := line.strip(" \t\r")) in ("", ".") or (line[0] == "#" and "\r" not in line)
 
 
 def group_slf(lines: Iterable[str]) -> Iterator[str]:
