@@ -32,7 +32,7 @@ class Lattice(NamedTuple):
 
 
 def log_probability(probability: float) -> float:
-    return max(math.log(min(probability, 1)), LOG_FLOOR) if probability > 0 else LOG_FLOOR
+    return max(math.log(probability), LOG_FLOOR) if probability > 0 else LOG_FLOOR
 
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -130,7 +130,8 @@ def parse_confusion_network(text: str) -> Lattice:
             if probability is None or probability < 0:
                 problem = not_a_number(number, f"a probability after {word!r}")
                 raise InputError(f"column {node + 1} of the network: {problem}")
-            features = {"LatticeCost_0": log_probability(probability)}
+            # Moses caps a network's probabilities, though not a lattice's.
+            features = {"LatticeCost_0": log_probability(min(probability, 1))}
             arcs.append(Arc(None if word == EPSILON else word, node, node + 1, features))
     return Lattice(arcs, len(columns))
 

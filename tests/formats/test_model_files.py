@@ -3,6 +3,8 @@
 import gzip
 import re
 import shutil
+import sys
+from importlib import import_module
 
 import pytest
 from pytest import approx
@@ -10,6 +12,7 @@ from pytest import approx
 import dedux
 from dedux.locations import GRAMMARS
 
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 HIERO, CKY = dedux.Spec("hiero"), dedux.Spec("cky")
 RULE = "[X] ||| a ||| b ||| F=1\n"
 ARPA = (
@@ -23,6 +26,7 @@ RESAVED = {
     "no last newline": bytes.rstrip,
     "blank lines": lambda data: b"\n" + data.replace(b"\n", b" \n\n"),
     "gzip": gzip.compress,
+    "zstd": zstd.compress,
 }
 
 
