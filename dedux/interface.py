@@ -3,7 +3,8 @@
 Both are cached, so that a run with nothing to compile never imports the compiler.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -82,9 +83,22 @@ class Interface:
     has_brackets: bool
     has_estimates: bool
     read_through_values: dict[str, str]  # relations with no gradient, and where the cause is
-    language_model: tuple[str, Setting] | None  # the declaration's name, and the feature's
+    language_models: dict[str, Setting]  # for each declaration that is intersected, its feature
+    always_searches: bool  # even with no language model
+    only_with: dict[int, str]  # the sources that are of no use without some optional declaration
     word_penalty: tuple[Setting, Setting] | None  # the amount, and the feature's name
     help: str
+
+    def for_data(self, given: Collection[str]) -> "Interface":
+        """With no reader filling what is of no use when only these declarations are given."""
+        idle = {number for number, name in self.only_with.items() if name not in given}
+        return replace(
+            self,
+            declarations=tuple(
+                replace(d, sources=tuple(-1 if number in idle else number for number in d.sources))
+                for d in self.declarations
+            ),
+        )
 
     @property
     def optional_relations(self) -> dict[str, tuple[Declaration, int]]:
@@ -115,8 +129,7 @@ class Control:
 
     limits: dict[str, Setting] = field(default_factory=dict)  # by the kind of beam
     group_columns: tuple[int, ...] = ()
-    estimate: int | None = None  # a relation, whose arguments are these columns:
-    estimate_columns: tuple[int, ...] = ()
+    stack_columns: tuple[int, ...] | None = None  # None if each item has a pop limit of its own
 
 
 @dataclass(frozen=True)
@@ -140,3 +153,4 @@ class Compiled:
     relations: tuple[RelationInfo, ...]
     rules: tuple[RuleInfo, ...]
     constants: tuple[Setting, ...]
+    estimated_features: tuple[Setting, ...]  # those that windows and estimates name

@@ -35,13 +35,15 @@ class Model:
     """Made by `Spec.load`. Many threads may run one model at once, but not while it is updated."""
 
     def __init__(self, spec: "Spec", arguments: Arguments) -> None:
-        interface, compiler = spec.interface, spec.compile
+        interface, compiler = spec.interface.for_data(arguments.data), spec.compile
         self.spec, self.interface, self.options = spec, interface, arguments.options
         self.encoder = InputEncoder(interface, arguments.data, arguments.suppliers)
         self._replacements: dict[Declaration, Any] = {}
         self._runners: dict[object, Runner] = {}
         self.encoder.check_format(self.options.input_format)
-        has_lm = bool(interface.language_model and interface.language_model[0] in arguments.data)
+        has_lm = interface.always_searches or not arguments.data.keys().isdisjoint(
+            interface.language_models
+        )
         optional = interface.optional_relations
         with ThreadPoolExecutor(1) as pool:
             # Unless the data decides what is built, the C compiler runs while it loads.

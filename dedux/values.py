@@ -8,6 +8,8 @@ from typing import Any
 CONS = "[|]"
 NIL = "[]"
 PAIR = "-"
+SET = "{}"
+NOTE = "<>"  # a token of a yield that only scorers see
 LOG_WEIGHT = "logweight"  # in a row of facts, {"logweight": x} is a weight given as its log
 UNSEEN = "unseen"  # unseen(relation, arguments) names the feature of a fact that is not listed
 INT_RANGE = range(-(2**63), 2**63)
@@ -33,6 +35,7 @@ class Type(Enum):
     INT = "int"
     FLOAT = "float"
     SYMBOL = "symbol"
+    SET = "set"
     STRUCTURE = "symbol or compound term"
     TERM = "term"  # anything at all, numbers included
 
@@ -42,12 +45,12 @@ class Type(Enum):
 
     @property
     def is_never_number(self) -> bool:
-        return self in (Type.SYMBOL, Type.STRUCTURE)
+        return self in (Type.SYMBOL, Type.SET, Type.STRUCTURE)
 
     @property
     def code(self) -> str:
         """The letter by which the C core knows the type."""
-        return {"int": "i", "float": "f", "symbol": "s"}.get(self.value, "t")
+        return {"int": "i", "float": "f", "symbol": "s", "set": "b"}.get(self.value, "t")
 
 
 def type_of_scalar(value: Scalar) -> Type:
@@ -76,6 +79,8 @@ def show_value(value: Value) -> str:
             return f"[{show_value(head)}|{show_value(tail)}]"
         case Term(functor, (left, right)) if functor == PAIR:
             return f"{show_value(left)}-{show_value(right)}"
+        case Term(functor, args) if functor == SET:
+            return f"{{{','.join(map(show_value, args))}}}"
         case Term(functor, args):
             return f"{functor}({','.join(map(show_value, args))})"
     return repr(value)

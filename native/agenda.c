@@ -2,20 +2,22 @@
  * edges recorded; then its values are solved; then the rules that raise the rank fire on finished
  * values and need no edges. With no order to go by, there is one bucket. */
 #include "agenda.h"
+#include "search.h"
 #include "solve.h"
 
 static DxBucket *bucket_of_rank(DxChart *chart, DxRank rank) {
     DxAgenda *agenda = &chart->agenda;
     DxArena *arena = &chart->store.arena;
-    DxBucket **near = &agenda->near[rank & 63];
-    if (*near && (*near)->rank == rank) return *near;
-    DxWord key[2];
+    DxBucket **near = &agenda->near[rank.second & 63];
+    if (*near && (*near)->rank.second == rank.second && (*near)->rank.first == rank.first)
+        return *near;
+    DxWord key[3];
     memcpy(key, &rank, sizeof key);
-    DxSlot *slot = dx_map_find(&agenda->by_rank, key, 2, offsetof(DxBucket, rank));
+    DxSlot *slot = dx_map_find(&agenda->by_rank, key, 3, offsetof(DxBucket, rank));
     if (slot->record) return *near = slot->record;
     DxBucket *bucket = DX_NEW(arena, DxBucket, 1);
     bucket->rank = rank;
-    dx_map_claim(arena, &agenda->by_rank, slot, dx_hash(key, 2), bucket);
+    dx_map_claim(arena, &agenda->by_rank, slot, dx_hash(key, 3), bucket);
     DxBuckets_push(arena, &agenda->waiting, bucket);
     return *near = bucket;
 }
@@ -45,10 +47,12 @@ static void run_buckets(DxChart *chart) {
     DxArena *arena = &chart->store.arena;
     DxAgenda *agenda = &chart->agenda;
     const DxComponent *component = agenda->component;
-    bool prunes = false,
+    bool prunes = false, stacks = false,
          has_values = !chart->program->relations[component->relations[0]].bits_will_do;
-    for (int i = 0; i < component->relation_count; i++)
+    for (int i = 0; i < component->relation_count; i++) {
         prunes |= dx_has_beam(chart, component->relations[i]);
+        stacks |= chart->search && chart->setup.controls[component->relations[i]].is_stacked;
+    }
     while (agenda->waiting.count) {
         DxItems *items = &DxBuckets_pop(&agenda->waiting)->items;
         for (size_t i = 0; i < items->count; i++) {
@@ -58,6 +62,7 @@ static void run_buckets(DxChart *chart) {
         }
         arena->fault.rule = -1;
         if (has_values) (prunes ? dx_finish_and_prune : dx_finish_values)(chart, *items);
+        if (stacks) dx_fill_stacks(chart->search, *items);
         for (size_t i = 0; component->close && i < items->count; i++) {
             dx_check_cancelled(arena);
             if (!(items->at[i]->flags & DX_PRUNED)) component->close(chart, items->at[i]);
@@ -74,7 +79,7 @@ static void start(DxChart *chart, const DxComponent *component, bool by_score) {
                          .published = agenda->published,
                          .walk = agenda->walk};
     dx_map_init(arena, &agenda->by_rank);
-    if (!by_score && !component->rank) agenda->only_bucket = bucket_of_rank(chart, 0);
+    if (!by_score && !component->rank) agenda->only_bucket = bucket_of_rank(chart, (DxRank){0});
     chart->vetting_from = chart->wanted || chart->profile ? 0 : chart->setup.limits.max_items;
     for (int i = 0; i < component->relation_count; i++) {
         int relation = component->relations[i];
@@ -84,7 +89,7 @@ static void start(DxChart *chart, const DxComponent *component, bool by_score) {
         dx_keyed_init(arena, &table->by_args);
         for (int index = 0; index < about->index_count; index++)
             dx_keyed_init(arena, &table->indexes[index]);
-        agenda->uses_estimates |= by_score && chart->setup.controls[relation].estimate >= 0;
+        agenda->uses_estimates |= by_score && about->estimate;
     }
     for (int i = 0; i < component->relation_count; i++) {
         int relation = component->relations[i];
@@ -99,7 +104,7 @@ static void start(DxChart *chart, const DxComponent *component, bool by_score) {
 /* An estimate serves only the search for the goal, so it is no use when all items are wanted. */
 static bool tries_best_first(const DxChart *chart, const DxComponent *component) {
     for (int i = 0; chart->exhaustive && i < component->relation_count; i++)
-        if (chart->setup.controls[component->relations[i]].estimate >= 0) return false;
+        if (chart->program->relations[component->relations[i]].estimate) return false;
     return component->best_first;
 }
 

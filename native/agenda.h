@@ -12,8 +12,11 @@ bool dx_is_deferred(const DxChart *chart, int relation);
 /* Empties the agenda in order of score. False if an item improved after it had left. */
 bool dx_run_best_first(DxChart *chart);
 void dx_promise(DxChart *chart, DxItem *item, double priority);
-/* What the rest of a derivation adds to the item's score at most; minus infinity if it has none. */
-double dx_estimate(const DxChart *chart, const DxItem *item);
+
+DX_INLINE double dx_estimate(DxChart *chart, DxSearch *search, const DxItem *item) {
+    const DxRelation *relation = &chart->program->relations[item->relation];
+    return relation->estimate ? relation->estimate(chart, item->args, search) : 0;
+}
 
 void dx_finish_values(DxChart *chart, DxItems items);
 

@@ -13,6 +13,8 @@ static bool extend_store(DxChart *chart, const DxStore *parent) {
     DX_GUARD(&chart->store.arena, false);
     chart->report = (DxBytes){0};
     chart->divergent = chart->root = NULL;
+    chart->reference = NULL;
+    chart->search = NULL;
     dx_store_extend(&chart->store, parent);
     return true;
 }
@@ -50,8 +52,11 @@ static void read_setup(DxChart *model, const DxSettings *settings) {
     setup->constants = DX_NEW(arena, DxWord, strlen(types));
     for (size_t i = 0; types[i]; i++) dx_unbox(terms, *next++, types[i], &setup->constants[i]);
     setup->penalty_name = *next++;
-    setup->lm_name = *next++;
-    setup->unknown_words_name = *next++;
+    setup->language_model_count = settings->language_model_count;
+    setup->language_models = DX_NEW(arena, DxOutputModel, settings->language_model_count);
+    for (int i = 0; i < settings->language_model_count; i++, next += 2)
+        setup->language_models[i] =
+            (DxOutputModel){settings->language_models[i], next[0], next[1], {0}, NULL};
 
     /* A name such as f(a) weighs both the symbol of that spelling and the term. */
     DxWord *as_terms = DX_NEW(arena, DxWord, end - next);
@@ -66,7 +71,8 @@ static void read_setup(DxChart *model, const DxSettings *settings) {
         setup->weights[as_terms[i]] = setup->weights[next[i]] = dx_as_double(weight);
     }
     setup->word_penalty = settings->word_penalty;
-    setup->ngrams = settings->ngrams;
+    setup->searches = settings->searches;
+    setup->beam_unit = settings->beam_unit;
     setup->limits = settings->limits;
     setup->controls = dx_copy(arena, settings->controls,
                               sizeof(DxControl) * (size_t)model->program->relation_count);
@@ -102,8 +108,8 @@ bool dx_model_derive(DxChart *model, const DxSettings *settings) {
     model->keep = DX_KEEP_ALL;
     model->exhaustive = true;
     if (!derive_finite_values(model, DX_EVERYTHING)) explain_divergence(model, model->divergent);
-    if (!settings->ngrams) return true;
-    dx_map_vocabulary(model);
+    if (!settings->searches) return true;
+    dx_map_vocabularies(model);
     dx_prepare_templates(model);
     return true;
 }
@@ -152,7 +158,6 @@ static bool goal_by_kernel(DxChart *chart, const DxRequest *request, DxItem **go
 
 static void write_value(DxWriter *writer, DxChart *chart, DxItem *root, char sum) {
     const DxSemiring *semiring = semiring_of(chart, root);
-    if (semiring && semiring->is_infinite(root->value)) explain_divergence(chart, root);
     if (sum) {
         const DxGraph *graph = dx_graph_under(chart, root);
         semiring = sum == 'c' ? &dx_count : &dx_inside;
@@ -164,30 +169,66 @@ static void write_value(DxWriter *writer, DxChart *chart, DxItem *root, char sum
     }
 }
 
+static DxDerivation *best_derivations(DxChart *chart, DxItem *root, const DxRequest *request) {
+    if (is_infinite(chart, root)) explain_divergence(chart, root);
+    return root && request->k_best ? dx_k_best(chart, root, request->k_best, request->unique)
+                                   : NULL;
+}
+
+static bool has_enough(const DxDerivation *derivation, int64_t wanted) {
+    for (; derivation && wanted; derivation = derivation->next) wanted--;
+    return !wanted;
+}
+
+/* Where the beams leave a list short they are widened, and where they lose every derivation the
+ * last resort is to have none. A sum needs all that the limits allow. */
+static DxItem *search(DxChart *chart, const DxRequest *request, bool keeps_rivals,
+                      DxDerivation **best) {
+    static const DxEffort EFFORTS[] = {{1, 0}, {4, 6}, {16, INFINITY}, {256, INFINITY}, {0, 0}};
+    enum { LAST_FOR_LISTS = 2 };
+    double doublings =
+        request->sum || request->forest ? INFINITY : log2((double)DX_MAX(request->k_best, 1)) / 2;
+    for (int attempt = 0;; attempt++) {
+        DxEffort effort = {request->constrained ? 0 : EFFORTS[attempt].factor,
+                           EFFORTS[attempt].doublings + doublings};
+        chart->search = dx_start_search(chart, keeps_rivals, effort);
+        /* A scorer may yet stop a cycle from gaining. */
+        DxItem *root = derive_goal(chart, DX_EVERYTHING, true);
+        if (root) root = dx_finish_search(chart->search, root, request->forest);
+        chart->search = NULL;
+        *best = best_derivations(chart, root, request);
+        if (chart->exact || !effort.factor ||
+            (root && (attempt >= LAST_FOR_LISTS || has_enough(*best, request->k_best))))
+            return root;
+    }
+}
+
 bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest *request) {
     DX_GUARD(&chart->store.arena, false);
     DxWords reference = dx_read_facts(&chart->store, (DxBytes){wire, size});
     DxKeep wanted = request->k_best > 1 || request->sum || request->forest ? DX_KEEP_ALL
                     : request->k_best                                      ? DX_KEEP_BEST
                                                                            : DX_KEEP_NONE;
-    bool intersects = chart->setup.ngrams || request->constrained;
-    chart->keep = intersects || request->counts ? DX_KEEP_ALL : wanted;
+    bool searches = chart->setup.searches || request->constrained;
+    chart->keep = searches || request->counts ? DX_KEEP_ALL : wanted;
     chart->profile = request->profile
                          ? DX_NEW(&chart->store.arena, DxRuleProfile, chart->program->rule_count)
                          : NULL;
     chart->exhaustive = request->exhaustive || chart->keep == DX_KEEP_ALL;
-    chart->edges_hold_lm = request->forest;
+    chart->edges_hold_features = request->forest;
+    if (request->constrained) {
+        DxScorer scorer = dx_reference_scorer(chart, reference);
+        chart->reference = dx_copy(&chart->store.arena, &scorer, sizeof scorer);
+    }
     DxItem *root;
-    /* A scorer may yet stop a cycle from gaining. */
-    if (!chart->program->kernel)
-        root = derive_goal(chart, DX_EVERYTHING, intersects);
+    DxDerivation *best = NULL;
+    if (searches)
+        root = search(chart, request, wanted == DX_KEEP_ALL, &best);
+    else if (!chart->program->kernel)
+        root = derive_goal(chart, DX_EVERYTHING, false);
     else if (!goal_by_kernel(chart, request, &root))
         return true;
-    if (root && request->constrained)
-        root = dx_intersect(dx_reference_scorer(chart, reference), root,
-                            chart->setup.ngrams ? DX_KEEP_ALL : wanted, false);
-    if (root && chart->setup.ngrams)
-        root = dx_intersect(dx_lm_scorer(chart), root, wanted, request->forest);
+    if (!searches) best = best_derivations(chart, root, request);
     chart->root = root;
 
     DxWriter writer = {.terms = &chart->store.terms};
@@ -197,8 +238,6 @@ bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest
         dx_write(&writer, 'n', 0);
     dx_write(&writer, 'i', chart->exact);
     dx_write(&writer, 'i', chart->item_count);
-    DxDerivation *best =
-        root && request->k_best ? dx_k_best(chart, root, request->k_best, request->unique) : NULL;
     dx_write_derivations(&writer, chart, best, request->trees);
     chart->report = dx_written(&writer);
     return true;

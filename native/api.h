@@ -82,22 +82,31 @@ typedef struct {
     int64_t max_bytes;
 } DxLimits;
 
-enum { DX_MAX_ESTIMATE_COLUMNS = 16 };
-
 /* How one relation is searched. Zero, and for `within` infinity, is no limit. */
 typedef struct {
-    int64_t pop_limit, keep;
+    int64_t pop_limit, top, keep;
     double within;
-    uint64_t group_columns;
-    int32_t estimate; /* a relation, or -1 */
-    uint8_t estimate_columns[DX_MAX_ESTIMATE_COLUMNS];
+    uint64_t group_columns; /* for `keep` and `within` */
+    uint64_t stack_columns; /* for the pop limit, if is_stacked */
+    bool is_stacked;
 } DxControl;
 
 typedef struct {
-    const char *wire; /* the constants, the scorer's feature names, then the weights */
+    const DxNgrams *ngrams;
+    int32_t factor;         /* which of a word's parts between bars it reads, from 0; -1 for all */
+    const DxStore *classes; /* whose first relation gives each word's class; or NULL */
+} DxLanguageModel;
+
+typedef struct {
+    /* The constants; the names of the word penalty and of each language model's two features; and
+     * then the weights. */
+    const char *wire;
     size_t wire_size;
     double word_penalty;
-    const DxNgrams *ngrams;    /* NULL for no intersection */
+    bool searches; /* the output is scored, or pruned in stacks */
+    const DxLanguageModel *language_models;
+    int32_t language_model_count;
+    double beam_unit;          /* the weight of what the search can only estimate */
     const DxControl *controls; /* one for each relation */
     DxLimits limits;
 } DxSettings;

@@ -131,7 +131,7 @@ void dx_finish_and_prune(DxChart *chart, DxItems items) {
         DxItem *item = items.at[i];
         if (!dx_has_beam(chart, item->relation) || item->flags & DX_PRUNED) continue;
         double score = chart->program->relations[item->relation].semiring->score(item->value);
-        double estimate = dx_estimate(chart, item);
+        double estimate = dx_estimate(chart, NULL, item);
         DX_PUSH(arena, ranked,
                 (DxPromise){estimate > -INFINITY ? score + estimate : estimate, item});
     }

@@ -5,17 +5,6 @@
  * either nothing can raise a score, or the spec's estimates are trusted. */
 #include "agenda.h"
 
-double dx_estimate(const DxChart *chart, const DxItem *item) {
-    const DxControl *control = &chart->setup.controls[item->relation];
-    if (control->estimate < 0) return 0;
-    const DxRelation *relation = &chart->program->relations[control->estimate];
-    DxWord key[DX_MAX_ESTIMATE_COLUMNS];
-    for (int i = 0; i < relation->arity; i++) key[i] = item->args[control->estimate_columns[i]];
-    const DxItem *estimate = dx_find(chart, control->estimate, key, relation->arity);
-    return estimate && !(estimate->flags & DX_PRUNED) ? relation->semiring->score(estimate->value)
-                                                      : -INFINITY;
-}
-
 void dx_promise(DxChart *chart, DxItem *item, double priority) {
     DxAgenda *agenda = &chart->agenda;
     DxPromises_push(&chart->store.arena, &agenda->promises, (DxPromise){priority, item});
@@ -29,7 +18,7 @@ bool dx_promote(DxChart *chart, DxItem *item, double score) {
         return false;
     }
     agenda->saw_gain |= score > 0;
-    double estimate = agenda->uses_estimates ? dx_estimate(chart, item) : 0;
+    double estimate = agenda->uses_estimates ? dx_estimate(chart, NULL, item) : 0;
     if (estimate > -INFINITY) dx_promise(chart, item, score + estimate);
     return true;
 }

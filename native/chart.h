@@ -6,6 +6,7 @@
 #include "keyed.h"
 #include "ngrams.h"
 #include "program.h"
+#include "set.h"
 
 /* The published items that agree on some columns, in the order of publication. */
 typedef struct {
@@ -26,7 +27,9 @@ typedef struct {
     DxItems items;
 } DxBucket;
 
-#define DX_BUCKET_BEFORE(a, b) ((a)->rank < (b)->rank)
+#define DX_BUCKET_BEFORE(a, b)                                                                     \
+    ((a)->rank.first != (b)->rank.first ? (a)->rank.first < (b)->rank.first                        \
+                                        : (a)->rank.second < (b)->rank.second)
 DX_HEAP(DxBuckets, DxBucket *, DX_BUCKET_BEFORE)
 
 typedef struct {
@@ -52,15 +55,23 @@ typedef struct {
 /* Which edges to record, beyond those that must wait for their tails. */
 typedef enum { DX_KEEP_NONE, DX_KEEP_BEST, DX_KEEP_ALL } DxKeep;
 
+typedef struct {
+    DxLanguageModel given;
+    DxWord name, unknown_words_name; /* of its features */
+    DxMap classes;                   /* the facts of `given.classes`, by word */
+    uint32_t *words;                 /* by the number of a term, below weight_count */
+} DxOutputModel;
+
 /* What a model fixes for all its inputs. */
 typedef struct {
     DxWord *constants;
     double *weights; /* by the number of a feature's name */
     DxWord weight_count;
-    DxWord penalty_name, lm_name, unknown_words_name;
-    double word_penalty;
-    const DxNgrams *ngrams;
-    const uint32_t *lm_words; /* by the number of a term, below weight_count */
+    DxWord penalty_name;
+    double word_penalty, beam_unit;
+    bool searches;
+    DxOutputModel *language_models;
+    int language_model_count;
     const DxControl *controls;
     DxLimits limits;
 } DxSetup;
@@ -73,7 +84,7 @@ typedef struct {
 
 typedef struct DxSheets DxSheets;
 typedef struct DxJoinCache DxJoinCache;
-typedef struct DxHypothesis DxHypothesis;
+typedef struct DxScorer DxScorer;
 
 struct DxChart {
     DxStore store;
@@ -83,10 +94,10 @@ struct DxChart {
     DxTable *tables;
     DxAgenda agenda;
     DxKeep keep;
-    bool exhaustive;    /* every item is wanted, not just the goal */
-    bool exact;         /* nothing has been pruned */
-    bool edges_hold_lm; /* the language model's features are on the edges */
-    DxItem *root;       /* of the last run's forest, or NULL */
+    bool exhaustive;          /* every item is wanted, not just the goal */
+    bool exact;               /* nothing has been pruned */
+    bool edges_hold_features; /* the scorers' too */
+    DxItem *root;             /* of the last run's forest, or NULL */
     int64_t item_count, vetting_from;
     DxItem *divergent; /* the item whose infinite value a rule asked for */
     DxWanted *wanted;  /* by relation, or NULL */
@@ -94,7 +105,8 @@ struct DxChart {
     DxSheets *sheets;
     DxRuleProfile *profile; /* by rule, if the program was compiled to keep one */
     DxJoinCache *join_cache;
-    DX_VECTOR(DxHypothesis *) templates; /* the model's template items', by their slots */
+    const DxScorer *reference; /* that the output must match, or NULL */
+    DxSearch *search;          /* while one is going on */
     DxBytes report;
 };
 
@@ -127,6 +139,22 @@ bool dx_promote(DxChart *chart, DxItem *item, double score);
 /* Fills `target` with the items of `source`, each followed by its place among those that share its
  * first `group` columns, counted from 0 in sorted order, and by 1 if it is the last of them. */
 void dx_number_items(DxChart *chart, int source, int target, int group);
+
+/* What a finished item is worth to an estimate. In a search, that includes its words' scores. */
+double dx_item_promise(DxChart *chart, DxSearch *search, DxItem *item);
+
+/* The sum of an estimate over the runs of integers below `end` that are not in the set. */
+DX_INLINE double dx_over_holes(DxChart *chart, DxSearch *search,
+                               double (*estimate)(DxChart *, const DxWord *, DxSearch *),
+                               DxWord set, int64_t end) {
+    double sum = 0;
+    for (DxWord hole[2] = {0};
+         (hole[0] = dx_set_gap(&chart->store.terms, set, hole[1], end)) < end;) {
+        hole[1] = dx_set_next(&chart->store.terms, set, hole[0], end);
+        sum += estimate(chart, hole, search);
+    }
+    return sum;
+}
 
 extern const char dx_diverges[]; /* the mishap of reading an infinite value */
 _Noreturn void dx_rule_fails(DxChart *chart, int rule, DxMishap mishap) __attribute__((cold));
@@ -270,6 +298,10 @@ DX_INLINE DxMishap dx_times_weight(DxFactor *factor, DxReading reading, double w
 }
 
 DX_INLINE bool dx_is_zero(DxFactor factor) { return factor.score == -INFINITY; }
+
+DX_INLINE double dx_log_factor(DxFactor factor) {
+    return factor.potential == 1 ? factor.score : log(factor.potential) + factor.score;
+}
 
 /* How many words a term yields: the elements of a list, those that are gaps apart. */
 int64_t dx_count_words(const DxTerms *terms, DxWord term, bool has_gaps);

@@ -1,143 +1,317 @@
 #include "cube.h"
 
-/* The steps of a rule that yields no variable are the same for all its edges. */
-struct DxSharedSteps {
-    const DxStep *steps;
-    int count;
-    double score;
-};
+/* Beyond these, a collecting item gets a node after all. */
+enum { MAX_WAYS = 32, MAX_COLLECTING_DEPTH = 200 };
 
-DxCubeMaker dx_cube_maker(DxScorer scorer) {
-    DxChart *chart = scorer.chart;
-    return (DxCubeMaker){
-        .scorer = scorer,
-        .by_rule = DX_NEW(&chart->store.arena, struct DxSharedSteps, chart->program->rule_count)};
+void dx_cubes_init(DxCubes *cubes, DxChart *chart) {
+    DxArena *arena = &chart->store.arena;
+    const DxProgram *program = chart->program;
+    *cubes = (DxCubes){chart,
+                       arena,
+                       dx_output_scorer(chart, NULL),
+                       .forms = DX_NEW(arena, DxForm, program->rule_count),
+                       .has_strings = DX_NEW(arena, bool, program->relation_count),
+                       .shares_templates = dx_scorer_is_shared(chart)};
+    for (int r = 0; r < program->relation_count; r++)
+        cubes->has_strings[r] =
+            program->relations[r].shape == DX_STRING || program->relations[r].shape == DX_TUPLE;
+    dx_map_init(arena, &cubes->imported);
+    dx_map_init(arena, &cubes->templates);
+    DX_PUSH(arena, cubes->nodes, (DxNode){.count = 1, .filled = true});
+    DX_PUSH(arena, cubes->hypotheses, (DxHypothesis){.state = DX_EMPTY_STATE});
+    DX_PUSH(arena, cubes->hypotheses, (DxHypothesis){.score = -INFINITY});
 }
 
-static DxStep run_step(DxState state) {
-    return (DxStep){DX_WORD, (int32_t)state.left, (int32_t)state.right};
+/* ---- Forms */
+
+static bool add_string(DxForm *form, const DxChart *chart, const DxEdge *edge, int tail) {
+    if (form->strings[1] >= 0 || dx_shape(chart, edge->tails[tail]) != DX_STRING) return false;
+    form->strings[form->strings[0] >= 0] = tail;
+    return true;
 }
 
-static struct DxSharedSteps score_runs(DxCubeMaker *maker, const DxEdge *edge, DxShape shape) {
-    DxChart *chart = maker->scorer.chart;
-    DxSteps *steps = &maker->steps;
-    dx_yield_steps(chart, edge, steps);
-    /* A constraint leaves a pass at the root. Only as a join can its string meet <s>. */
-    bool passes_string = edge->rule == DX_PASS && shape == DX_STRING;
-    if (passes_string) steps->at[0].operation = DX_JOIN;
-    if (passes_string || (!steps->count && shape == DX_STRING))
-        DX_PUSH(&chart->store.arena, *steps, (DxStep){DX_END, 0, 0});
-    struct DxSharedSteps result = {0};
-    for (size_t i = 0; i < steps->count;) {
-        DxStep step = steps->at[i];
-        if (step.operation == DX_WORD) {
-            DxScored run = {DX_EMPTY_STATE, 0};
-            while (steps->at[i].operation == DX_WORD)
-                dx_append_word(&maker->scorer, &run, steps->at[i++].a);
-            result.score += run.score;
-            step = run_step(run.state);
-        } else {
-            i++;
-        }
-        steps->at[result.count++] = step;
-    }
-    result.steps = dx_copy(&chart->store.arena, steps->at, (size_t)result.count * sizeof(DxStep));
-    return result;
+static bool collects(DxForm *form, const DxChart *chart, const DxEdge *edge, DxSteps steps) {
+    const DxStep *step = steps.at, *end = step + steps.count;
+    if (step != end && step->operation == DX_SPLICE) form->tuple = step++->a;
+    for (; step != end; step += 2)
+        if (step->operation != DX_JOIN || step[1].operation != DX_END ||
+            !add_string(form, chart, edge, step->a))
+            return false;
+    return true;
 }
 
-void dx_make_cube(DxCubeMaker *maker, DxCube *cube, const DxEdge *edge, DxShape shape) {
-    DxChart *chart = maker->scorer.chart;
-    bool shared = edge->rule >= 0 && !chart->program->rules[edge->rule].yielded_terms;
-    struct DxSharedSteps own = {0}, *steps = shared ? &maker->by_rule[edge->rule] : &own;
-    if (!steps->steps) *steps = score_runs(maker, edge, shape);
-    *cube = (DxCube){.edge = edge,
-                     .steps = steps->steps,
-                     .step_count = steps->count,
-                     .own_words = steps->score,
-                     .base = edge->factor.score + steps->score};
+static bool concatenates(DxForm *form, const DxChart *chart, const DxEdge *edge, DxSteps steps) {
+    for (const DxStep *step = steps.at; step != steps.at + steps.count; step++)
+        if (step->operation != DX_WORD && step->operation != DX_END &&
+            !(step->operation == DX_JOIN && add_string(form, chart, edge, step->a)))
+            return false;
+    return true;
+}
+
+static DxForm find_form(DxCubes *cubes, const DxEdge *edge, const DxItem *head) {
+    const DxChart *chart = cubes->chart;
+    DxForm form = {DX_OTHER_FORM, {-1, -1}, -1, -1, 0, NULL};
+    if (edge->tail_count > 64) return form;
     for (int i = 0; i < edge->tail_count; i++)
-        if (dx_shape(chart, edge->tails[i]) == DX_SILENT) cube->base += edge->tails[i]->value.score;
-}
-
-void dx_anchor_cube(DxCubeMaker *maker, DxCube *cube) {
-    DxScored begin = maker->scorer.begin;
-    DxStep *steps = DX_NEW(&maker->scorer.chart->store.arena, DxStep, cube->step_count + 1);
-    steps[0] = run_step(begin.state);
-    memcpy(steps + 1, cube->steps, (size_t)cube->step_count++ * sizeof *steps);
-    cube->steps = steps;
-    cube->base += begin.score;
-    cube->own_words += begin.score;
-    cube->is_anchored = true;
-}
-
-static DxHypothesis *merge(DxHypothesis *a, DxHypothesis *b) {
-    DxHypothesis *first = NULL, **link = &first;
-    while (a && b) {
-        if (a->score >= b->score)
-            *link = a, a = a->next;
-        else
-            *link = b, b = b->next;
-        link = &(*link)->next;
+        form.silent_tails |= (uint64_t)(dx_shape(chart, edge->tails[i]) == DX_SILENT) << i;
+    dx_yield_steps(cubes->chart, edge, &cubes->steps);
+    DxSteps steps = cubes->steps;
+    if (dx_shape(chart, head) == DX_TUPLE) {
+        if (collects(&form, chart, edge, steps)) form.kind = DX_COLLECTS;
+    } else if (steps.count == 2 && steps.at->operation == DX_APPLY) {
+        form.kind = DX_APPLIES;
+        form.template = steps.at->a;
+        if (steps.at->b >= 0 && !add_string(&form, chart, edge, steps.at->b))
+            form.tuple = steps.at->b;
+    } else if (concatenates(&form, chart, edge, steps)) {
+        form.kind = DX_CONCATENATES;
+        form.templates = dx_template_of_steps(&cubes->scorer, &steps);
     }
-    *link = a ? a : b;
-    return first;
+    return form;
 }
 
-/* A stable merge sort of the runs that are in order already. */
-DxHypothesis *dx_sort_hypotheses(DxHypothesis *list) {
-    DxHypothesis *pending[64], *sorted = NULL;
+/* Unless a rule yields variables, all its edges have one form. */
+DX_INLINE const DxForm *form_of(DxCubes *cubes, const DxEdge *edge, const DxItem *head,
+                                DxForm *own) {
+    DxForm *form = edge->rule >= 0 ? &cubes->forms[edge->rule] : NULL;
+    if (form && form->kind) return form;
+    if (!form || cubes->chart->program->rules[edge->rule].yielded_terms) form = own;
+    *form = find_form(cubes, edge, head);
+    return form;
+}
+
+DxForm dx_form_of(DxCubes *cubes, const DxEdge *edge, const DxItem *head) {
+    DxForm own;
+    return *form_of(cubes, edge, head, &own);
+}
+
+/* ---- Ways to collect strings */
+
+DX_INLINE DxWays ways_of(const DxItem *item) { return item->value.searched.ways; }
+
+DX_INLINE double silent_score(const DxEdge *edge, const DxForm *form) {
+    double score = edge->factor.score;
+    for (uint64_t tails = form->silent_tails; tails; tails &= tails - 1)
+        score += edge->tails[__builtin_ctzll(tails)]->value.score;
+    return score;
+}
+
+DX_INLINE bool extend_way(DxWay *way, const DxEdge *edge, const DxForm *form) {
+    for (int i = 0; i < 2 && form->strings[i] >= 0; i++) {
+        uint32_t node = edge->tails[form->strings[i]]->slot;
+        if (!node || way->nodes[1]) return false;
+        way->nodes[way->nodes[0] != 0] = node;
+    }
+    return true;
+}
+
+/* False unless the item collects at most two strings that have nodes already, in a few ways. */
+DX_INLINE bool collect(DxCubes *cubes, DxItem *item) {
+    size_t first = cubes->ways.count, count = 0;
     int depth = 0;
-    for (uint64_t runs = 0; list; runs++) {
-        DxHypothesis *run = list, *last = list;
-        while (last->next && last->next->score <= last->score) last = last->next;
-        list = last->next;
-        last->next = NULL;
-        for (uint64_t carry = runs; carry & 1; carry >>= 1) run = merge(pending[--depth], run);
-        pending[depth++] = run;
+    DX_RESERVE(cubes->arena, cubes->ways, first + MAX_WAYS);
+    for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
+        DxForm own;
+        const DxForm *form = form_of(cubes, edge, item, &own);
+        if (form->kind != DX_COLLECTS) return false;
+        bool extends = form->tuple >= 0;
+        DxWays earlier = extends ? ways_of(edge->tails[form->tuple]) : (DxWays){.count = 1};
+        if (!earlier.count || count + earlier.count > MAX_WAYS) return false;
+        depth = DX_MAX(depth, earlier.depth + 1);
+        double score = silent_score(edge, form);
+        for (uint32_t i = 0; i < earlier.count; i++) {
+            DxWay way = extends ? cubes->ways.at[earlier.first + i] : (DxWay){0};
+            way.weight += score;
+            if (!extend_way(&way, edge, form)) return false;
+            cubes->ways.at[first + count++] = way;
+        }
     }
-    while (depth) sorted = merge(pending[--depth], sorted);
-    return sorted;
+    if (depth > MAX_COLLECTING_DEPTH) return false;
+    item->value.searched.ways = (DxWays){(uint32_t)first, (uint16_t)count, (uint16_t)depth};
+    item->flags |= DX_SEARCHED;
+    cubes->ways.count += count;
+    return true;
 }
 
-DxHypothesis *dx_score_template(const DxScorer *scorer, const DxEdge *edge, double base) {
-    const DxTemplate *template = dx_edge_fact(edge)->template;
-    size_t runs = template->gap_count + 1u;
-    DxHypothesis *result = dx_alloc(&scorer->chart->store.arena,
-                                    sizeof *result + runs * sizeof(DxState) + 4 * (runs - 1));
-    int32_t *gaps = (int32_t *)(result->strings + runs);
-    *result = (DxHypothesis){.fact = edge, .gaps = gaps};
-    DxScored run = {DX_EMPTY_STATE, base};
-    for (int i = 0; i < template->length; i++) {
-        if (template->symbols[i] >= 0) {
-            dx_append_word(scorer, &run, template->symbols[i]);
+/* ---- Cubes */
+
+static const DxTemplates *own_templates(DxCubes *cubes, const DxItem *item) {
+    const DxTemplates *list = dx_map_get(&cubes->templates, (intptr_t)item);
+    if (list) return list;
+    list = dx_score_templates(&cubes->scorer, item);
+    dx_map_put(cubes->arena, &cubes->templates, (intptr_t)item, (void *)list);
+    return list;
+}
+
+DX_INLINE const DxTemplates *templates_of(DxCubes *cubes, const DxItem *item) {
+    const DxTemplates *list = item->flags & DX_SHARED && cubes->shares_templates
+                                  ? item->value.searched.templates
+                                  : own_templates(cubes, item);
+    if (DX_UNLIKELY(list->truncated)) cubes->chart->exact = false;
+    return list;
+}
+
+DX_INLINE bool is_plain(const DxEdge *edge, const DxForm *form) {
+    return form->kind == DX_CONCATENATES ||
+           (form->kind == DX_APPLIES &&
+            (form->tuple < 0 || ways_of(edge->tails[form->tuple]).count));
+}
+
+DX_INLINE void add_plain_cubes(DxCubes *cubes, const DxEdge *edge, const DxForm *form,
+                               uint32_t head) {
+    const DxTemplates *templates =
+        form->template < 0 ? form->templates : templates_of(cubes, edge->tails[form->template]);
+    if (!templates->count) return;
+    double weight = silent_score(edge, form) + dx_template_at(templates, 0)->score;
+    DxWay direct = {0};
+    const DxWay *way = &direct;
+    uint16_t count = 1;
+    if (form->tuple < 0) {
+        extend_way(&direct, edge, form);
+    } else {
+        way = &cubes->ways.at[ways_of(edge->tails[form->tuple]).first];
+        count = ways_of(edge->tails[form->tuple]).count;
+    }
+    for (uint16_t i = 0; i < count; i++, way++) {
+        dx_require_strings(cubes->chart, edge, (size_t)!!way->nodes[0] + !!way->nodes[1],
+                           templates->gap_count);
+        DX_PUSH(cubes->arena, cubes->cubes,
+                (DxCube){weight + way->weight, edge, templates,
+                         .nodes = {way->nodes[0], way->nodes[1]}, .head = head, .way = i});
+    }
+}
+
+static void add_general_cube(DxCubes *cubes, const DxEdge *edge, uint32_t head) {
+    DxGeneralCube *general =
+        dx_zeroed(cubes->arena, sizeof *general + 4 * (size_t)edge->tail_count);
+    dx_yield_steps(cubes->chart, edge, &cubes->steps);
+    general->step_count = cubes->steps.count;
+    general->steps = dx_copy(cubes->arena, cubes->steps.at, cubes->steps.count * sizeof(DxStep));
+    general->templates = DX_NEW(cubes->arena, const DxTemplates *, edge->tail_count);
+    general->base = edge->factor.score;
+    DxScored words = {DX_EMPTY_STATE, 0};
+    for (const DxStep *step = general->steps; step < general->steps + general->step_count; step++)
+        if (step->operation == DX_WORD)
+            dx_append_word(&cubes->scorer, &words, step->a);
+        else
+            words.state = DX_EMPTY_STATE;
+    for (int i = 0; i < edge->tail_count; i++) {
+        const DxItem *tail = edge->tails[i];
+        if (cubes->has_strings[tail->relation]) {
+            general->nodes[i] = tail->slot;
+        } else if (dx_shape(cubes->chart, tail) == DX_SILENT) {
+            general->base += tail->value.score;
+        } else {
+            const DxTemplates *list = general->templates[i] = templates_of(cubes, tail);
+            words.score += list->count ? dx_template_at(list, 0)->score : -INFINITY;
+        }
+    }
+    if (words.score > -INFINITY)
+        DX_PUSH(cubes->arena, cubes->cubes,
+                (DxCube){general->base + words.score, edge, .general = general, .head = head});
+}
+
+uint32_t dx_leading_node(const DxCube *cube) {
+    if (cube->templates)
+        return cube->templates->leading_gap < 0 ? 0 : cube->nodes[cube->templates->leading_gap];
+    const DxGeneralCube *general = cube->general;
+    bool joins = general->step_count && general->steps->operation == DX_JOIN;
+    return joins ? general->nodes[general->steps->a] : 0;
+}
+
+/* ---- Nodes */
+
+static void add_nodes(DxCubes *cubes, DxItem **items, size_t count, bool cyclic);
+
+/* A cube that is not plain needs a node even for a tail that only collects. */
+static void give_tails_nodes(DxCubes *cubes, const DxItem *item) {
+    for (DxEdge *edge = item->edges; edge; edge = edge->next) {
+        DxForm own;
+        if (is_plain(edge, form_of(cubes, edge, item, &own))) continue;
+        for (int i = 0; i < edge->tail_count; i++)
+            if (edge->tails[i]->flags & DX_SEARCHED && !edge->tails[i]->slot) {
+                give_tails_nodes(cubes, edge->tails[i]);
+                add_nodes(cubes, &edge->tails[i], 1, false);
+            }
+    }
+}
+
+/* False if some tail lacks its node. */
+static bool add_cubes(DxCubes *cubes, const DxItem *item, uint32_t head) {
+    for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
+        DxForm own;
+        const DxForm *form = form_of(cubes, edge, item, &own);
+        if (is_plain(edge, form)) {
+            add_plain_cubes(cubes, edge, form, head);
             continue;
         }
-        gaps[result->string_count] = -template->symbols[i] - 1;
-        result->strings[result->string_count++] = run.state;
-        run.state = DX_EMPTY_STATE;
+        for (int i = 0; i < edge->tail_count; i++)
+            if (cubes->has_strings[edge->tails[i]->relation] && !edge->tails[i]->slot) return false;
+        add_general_cube(cubes, edge, head);
     }
-    result->strings[result->string_count++] = run.state;
-    result->score = run.score;
-    return result;
+    return true;
 }
 
-DxHypothesis *dx_score_templates(const DxScorer *scorer, const DxItem *item) {
-    DxHypothesis *first = NULL, **link = &first;
-    for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
-        DxHypothesis *scored = dx_score_template(scorer, edge, edge->factor.score);
-        if (scored->score > -INFINITY) *link = scored, link = &scored->next;
+/* Returns true if it rose. */
+static bool find_inside(DxCubes *cubes, DxNode *node) {
+    double best = node->inside, before = best;
+    for (uint32_t c = node->first_cube; c < node->end_cube; c++) {
+        double inside = dx_cube_inside(cubes, &cubes->cubes.at[c]);
+        best = DX_MAX(best, inside);
     }
-    return dx_sort_hypotheses(first);
+    return (node->inside = best) > before;
 }
 
-void dx_prepare_templates(DxChart *model) {
-    DxScorer scorer = dx_lm_scorer(model);
-    for (int r = 0; r < model->program->relation_count; r++) {
-        const DxRelation *relation = &model->program->relations[r];
-        if (relation->shape != DX_TEMPLATE || relation->per_input) continue;
-        DX_EACH (item, model->tables[r].items) {
-            item->slot = (uint32_t)model->templates.count;
-            DX_PUSH(&model->store.arena, model->templates, dx_score_templates(&scorer, item));
+static void add_nodes(DxCubes *cubes, DxItem **items, size_t count, bool cyclic) {
+    for (size_t i = 0; cyclic && i < count; i++) give_tails_nodes(cubes, items[i]);
+    uint32_t first = (uint32_t)cubes->nodes.count, end = first + (uint32_t)count;
+    for (uint32_t i = 0; cyclic && i < count; i++) items[i]->slot = first + i;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t first_cube = cubes->cubes.count;
+        if (!add_cubes(cubes, items[i], first + i)) {
+            cubes->cubes.count = first_cube;
+            give_tails_nodes(cubes, items[i]);
+            add_nodes(cubes, items, 1, false);
+            return;
         }
+        if (cubes->cubes.count > INT32_MAX) dx_fail(cubes->arena, "the forest has too many edges");
+        DxItem *item = items[i];
+        item->slot = first + i;
+        item->flags |= DX_SEARCHED;
+        DX_PUSH(cubes->arena, cubes->nodes,
+                (DxNode){
+                    -INFINITY, -INFINITY, -INFINITY, .first = 1, .first_cube = (uint32_t)first_cube,
+                    .end_cube = (uint32_t)cubes->cubes.count, .cycle_first = cyclic ? first : 0,
+                    .cycle_end = cyclic ? end : 0, .item = item});
     }
+    /* A cycle that gains would rise for ever, though a scorer may yet stop it. */
+    for (size_t round = 0, rose = 1; rose && round < count; round++) {
+        rose = false;
+        for (uint32_t n = first; n < end; n++) rose |= find_inside(cubes, &cubes->nodes.at[n]);
+    }
+}
+
+DX_INLINE bool is_unvisited(void *context, DxEdge *edge, int tail) {
+    DxCubes *cubes = context;
+    DxItem *item = edge->tails[tail];
+    if (item->flags & DX_SEARCHED || !cubes->has_strings[item->relation]) return false;
+    if (DX_UNLIKELY(item->flags & DX_SHARED)) {
+        item = edge->tails[tail] = dx_private_item(cubes->chart, &cubes->imported, item);
+        return !(item->flags & DX_SEARCHED);
+    }
+    return item->mark || !collect(cubes, item);
+}
+
+static void add_component(void *cubes, DxItem **items, size_t count, bool cyclic) {
+    if (cyclic || !collect(cubes, *items)) add_nodes(cubes, items, count, cyclic);
+}
+
+uint32_t dx_node_of(DxCubes *cubes, DxItem *item) {
+    DxChart *chart = cubes->chart;
+    item = dx_private_item(chart, &cubes->imported, item);
+    if (!(item->flags & DX_SEARCHED))
+        dx_visit_components(cubes->arena, &chart->agenda.walk, item, is_unvisited, add_component,
+                            cubes);
+    if (!item->slot) add_nodes(cubes, &item, 1, false);
+    return item->slot;
 }

@@ -1,120 +1,117 @@
-/* Hypotheses, and the cubes that make them. A hypothesis is an item with a scorer state; a cube is
- * an edge, with one axis for each tail that yields something. */
+/* A forest in the form in which it is searched.
+ *
+ * An item that yields something is a node, and its hypotheses are the node with scorer states. An
+ * edge is a cube, with an axis for each tail that yields. Most cubes are plain: a list of templates
+ * and at most two strings. An item that merely collects strings for a template, as a dotted rule
+ * does, gets no node: each way to collect them goes into a plain cube of the edge that uses it. */
 #pragma once
-#include "scorer.h"
-#include "yields.h"
-
-typedef struct DxCube DxCube;
-typedef struct DxNode DxNode;
-
-struct DxHypothesis {
-    double score;        /* of the best way to reach this state, the scorer's rests included */
-    DxHypothesis *next;  /* the item's next best */
-    DxHypothesis *rival; /* other ways to reach this state, the latest first */
-    union {
-        const DxCube *cube;
-        const DxEdge *fact; /* for a template */
-    };
-    union {
-        DxHypothesis **tails; /* NULL for each tail that yields nothing */
-        const int32_t *gaps;  /* for a template: the string that goes before each later run */
-    };
-    uint32_t string_count;
-    uint16_t axis; /* earlier axes never advance from here, so no corner is visited twice */
-    bool lazy;     /* `next` is NULL, but the cube's node may yet make one */
-    _Alignas(8) DxState strings[]; /* for a template, its runs of words around the gaps */
-};
-
-struct DxCube {
-    const DxEdge *edge;
-    DxNode *node;
-    /* Each run of words is one DX_WORD step, whose operands are the run's state. */
-    const DxStep *steps;
-    int step_count;
-    bool is_anchored;
-    double own_words; /* what the scorer gives its runs */
-    double base;      /* the edge's factor, its runs, and its tails that yield nothing */
-    double estimate;  /* with the best of each tail, before any join */
-};
+#include "templates.h"
 
 typedef struct {
+    double score;  /* the scorer's rests included */
+    DxState state; /* for a tuple, `left` is the interned array of its strings' states */
+    uint32_t cube;
+    /* The template and the hypotheses that it was made of, in a plain cube. Otherwise the first is
+     * where in `picks` there is one for each tail. */
+    uint32_t picks[3];
+} DxHypothesis;
+
+typedef struct {
+    const DxStep *steps;
+    size_t step_count;
+    double base;                   /* the edge's factor, and its tails that yield nothing */
+    const DxTemplates **templates; /* by tail, like the nodes */
+    uint32_t nodes[];
+} DxGeneralCube;
+
+typedef struct {
+    double weight; /* an estimate of all but its nodes */
+    const DxEdge *edge;
+    const DxTemplates *templates; /* NULL unless it is plain */
+    union {
+        uint32_t nodes[2];
+        const DxGeneralCube *general;
+    };
+    uint32_t head;
+    uint16_t way;  /* in which the strings were collected */
+    bool anchored; /* its string starts with what comes before the output */
+} DxCube;
+
+/* Node 0 stands for none. It has one hypothesis, the empty string. */
+typedef struct {
+    double inside, outside; /* the best estimates, with no join scored */
+    double best;            /* of its hypotheses */
+    double outlook;         /* the spec's estimate, if it is in a stack */
+    uint32_t first, count;  /* its hypotheses: best first, and followed by minus infinity */
+    uint32_t first_cube, end_cube;
+    uint32_t cycle_first, cycle_end; /* the nodes of its cycle, or 0 and 0 */
+    bool filled;
+    bool starts_output; /* wherever it is used, its string is the first in the output */
+    DxItem *item;
+} DxNode;
+
+/* One way to collect strings. */
+typedef struct {
+    double weight;
+    uint32_t nodes[2];
+} DxWay;
+
+/* What an edge's yield does, in terms of its tails. An unused one is -1. */
+typedef struct {
+    enum { DX_UNKNOWN_FORM, DX_CONCATENATES, DX_APPLIES, DX_COLLECTS, DX_OTHER_FORM } kind;
+    int strings[2];
+    int tuple;    /* whose strings come first */
+    int template; /* the tail that is applied */
+    uint64_t silent_tails;
+    const DxTemplates *templates; /* if it concatenates */
+} DxForm;
+
+typedef struct {
+    DxChart *chart;
+    DxArena *arena;
     DxScorer scorer;
+    DX_VECTOR(DxNode) nodes; /* tails before heads; an item's slot is its node */
+    DX_VECTOR(DxCube) cubes;
+    DX_VECTOR(DxWay) ways;
+    DX_VECTOR(DxHypothesis) hypotheses;
+    DX_VECTOR(uint32_t) picks;
+    DxForm *forms;     /* by rule */
+    bool *has_strings; /* by relation */
+    DxMap imported, templates;
+    bool shares_templates;
     DxSteps steps;
-    struct DxSharedSteps *by_rule;
-    DX_VECTOR(DxState) strings; /* those of the last corner scored */
-} DxCubeMaker;
+} DxCubes;
 
-DxCubeMaker dx_cube_maker(DxScorer scorer);
-void dx_make_cube(DxCubeMaker *maker, DxCube *cube, const DxEdge *edge, DxShape head_shape);
-/* Makes the cube's string start with what comes before the output. */
-void dx_anchor_cube(DxCubeMaker *maker, DxCube *cube);
+void dx_cubes_init(DxCubes *cubes, DxChart *chart);
+/* Makes nodes for a finished item that yields, and for all beneath it. Needs every edge. */
+uint32_t dx_node_of(DxCubes *cubes, DxItem *item);
+DxForm dx_form_of(DxCubes *cubes, const DxEdge *edge, const DxItem *head);
 
-DxHypothesis *dx_score_template(const DxScorer *scorer, const DxEdge *fact, double base);
-/* A hypothesis for each of a template item's facts that is possible, best first. */
-DxHypothesis *dx_score_templates(const DxScorer *scorer, const DxItem *item);
-/* Does that in advance for the model's items, under its language model. */
-void dx_prepare_templates(DxChart *model);
-DxHypothesis *dx_sort_hypotheses(DxHypothesis *list);
+DX_INLINE const uint32_t *dx_cube_nodes(const DxCube *cube, int *count) {
+    *count = cube->templates ? 2 : cube->edge->tail_count;
+    return cube->templates ? cube->nodes : cube->general->nodes;
+}
 
-/* The score of the joins at one corner of a cube. Leaves its states in maker->strings. */
-DX_INLINE double dx_join_corner(DxCubeMaker *maker, const DxCube *cube,
-                                DxHypothesis *const *tails) {
-    const DxScorer *scorer = &maker->scorer;
-    DxArena *arena = &scorer->chart->store.arena;
-    double score = 0;
-    DxState string = DX_EMPTY_STATE;
-    maker->strings.count = 0;
-    for (const DxStep *step = cube->steps; step < cube->steps + cube->step_count; step++) {
-        if (step->operation == DX_APPLY) {
-            const DxHypothesis *runs = tails[step->a],
-                               *filler = step->b < 0 ? NULL : tails[step->b];
-            dx_require_strings(scorer->chart, cube->edge, filler ? filler->string_count : 0,
-                               runs->string_count - 1);
-            score += dx_append(scorer, &string, runs->strings[0]);
-            for (uint32_t i = 1; i < runs->string_count; i++) {
-                score += dx_append(scorer, &string, filler->strings[runs->gaps[i - 1]]);
-                score += dx_append(scorer, &string, runs->strings[i]);
-            }
-        } else if (step->operation == DX_END) {
-            DX_PUSH(arena, maker->strings, string);
-            string = DX_EMPTY_STATE;
-        } else if (step->operation == DX_JOIN) {
-            for (uint32_t i = 0; i < tails[step->a]->string_count; i++)
-                score += dx_append(scorer, &string, tails[step->a]->strings[i]);
-        } else if (step->operation == DX_SPLICE) {
-            for (uint32_t i = 0; i < tails[step->a]->string_count; i++)
-                DX_PUSH(arena, maker->strings, tails[step->a]->strings[i]);
-        } else if (step->operation == DX_WORD) {
-            score += dx_append(scorer, &string, (DxState){(uint32_t)step->a, (uint32_t)step->b});
-        } else if (step->operation == DX_SLOT) {
-            score += dx_append(scorer, &string, tails[step->a]->strings[step->b]);
-        } else {
-            dx_require_strings(scorer->chart, cube->edge, tails[step->a]->string_count,
-                               (size_t)step->b);
-        }
+#define DX_EACH_NODE(node, cubes, cube)                                                            \
+    for (int node##_count, node##_at = (dx_cube_nodes(cube, &node##_count), 0);                    \
+         node##_at < node##_count; node##_at++)                                                    \
+        for (DxNode *node = &(cubes)->nodes.at[dx_cube_nodes(cube, &node##_count)[node##_at]];     \
+             node; node = NULL)
+
+/* The cube's weight plus one field of each of its nodes. */
+#define DX_DEFINE_CUBE_SUM(name, field)                                                            \
+    DX_INLINE double name(const DxCubes *cubes, const DxCube *cube) {                              \
+        const DxNode *nodes = cubes->nodes.at;                                                     \
+        double sum = cube->weight;                                                                 \
+        if (cube->templates)                                                                       \
+            return sum + nodes[cube->nodes[0]].field + nodes[cube->nodes[1]].field;                \
+        for (int i = 0; i < cube->edge->tail_count; i++)                                           \
+            sum += nodes[cube->general->nodes[i]].field;                                           \
+        return sum;                                                                                \
     }
-    return score;
-}
 
-DX_INLINE double dx_score_corner(DxCubeMaker *maker, const DxCube *cube,
-                                 DxHypothesis *const *tails) {
-    double score = cube->base;
-    for (int i = 0; i < cube->edge->tail_count; i++) score += tails[i] ? tails[i]->score : 0;
-    return score + dx_join_corner(maker, cube, tails);
-}
+DX_DEFINE_CUBE_SUM(dx_cube_inside, inside)
+DX_DEFINE_CUBE_SUM(dx_cube_estimate, best)
 
-/* The hypothesis for the corner that was scored last. */
-DX_INLINE DxHypothesis *dx_keep_corner(DxCubeMaker *maker, const DxCube *cube,
-                                       DxHypothesis *const *tails, double score, int axis) {
-    size_t strings = maker->strings.count, tail_count = cube->edge->tail_count;
-    DxHypothesis *kept =
-        dx_alloc(&maker->scorer.chart->store.arena, sizeof *kept + 8 * (strings + tail_count));
-    *kept = (DxHypothesis){.score = score,
-                           .cube = cube,
-                           .tails = (DxHypothesis **)(kept->strings + strings),
-                           .string_count = (uint32_t)strings,
-                           .axis = (uint16_t)axis};
-    for (size_t i = 0; i < strings; i++) kept->strings[i] = maker->strings.at[i];
-    for (size_t i = 0; i < tail_count; i++) kept->tails[i] = tails[i];
-    return kept;
-}
+/* The node whose string always comes first in the cube's, or 0. */
+uint32_t dx_leading_node(const DxCube *cube);

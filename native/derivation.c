@@ -21,9 +21,12 @@ static const DxRope *join(DxArena *arena, const DxRope *a, const DxRope *b) {
     return dx_copy(arena, &both, sizeof both);
 }
 
-static const DxRope *append(DxArena *arena, const DxRope *string, DxToken token) {
+static const DxRope *append(const DxTerms *terms, const DxRope *string, DxToken token) {
+    DxArena *arena = terms->arena;
     DxRope *leaf = dx_alloc(arena, sizeof *leaf + sizeof token);
-    *leaf = (DxRope){(uint64_t)(token.term - DX_CLOSE_BRACKET + 1), BASE, NULL, NULL};
+    bool is_heard = token.term < 0 || !dx_note(terms, token.term);
+    *leaf = is_heard ? (DxRope){(uint64_t)(token.term - DX_CLOSE_BRACKET + 1), BASE, NULL, NULL}
+                     : (DxRope){0, 1, NULL, NULL};
     leaf->token[0] = token;
     return join(arena, string, leaf);
 }
@@ -38,7 +41,8 @@ static const DxRope *apply(DxChart *chart, const DxRope *string, const DxDerivat
     for (int i = 0; i < template->length; i++) {
         int32_t symbol = template->symbols[i];
         string = symbol < 0 ? join(arena, string, filler->strings[-symbol - 1])
-                            : append(arena, string, (DxToken){symbol, derivation, template, i});
+                            : append(&chart->store.terms, string,
+                                     (DxToken){symbol, derivation, template, i});
     }
     return string;
 }
@@ -80,7 +84,7 @@ void dx_compose_yield(DxChart *chart, DxDerivation *derivation, DxSteps *steps) 
             DxWord term = step.operation == DX_OPEN    ? DX_OPEN_BRACKET
                           : step.operation == DX_CLOSE ? DX_CLOSE_BRACKET
                                                        : step.a;
-            string = append(arena, string, (DxToken){term, derivation, NULL, 0});
+            string = append(&chart->store.terms, string, (DxToken){term, derivation, NULL, 0});
         }
         }
     }

@@ -30,5 +30,5 @@ typedef DX_VECTOR(DxToken) DxTokens;
 void dx_compose_yield(DxChart *chart, DxDerivation *derivation, DxSteps *scratch);
 /* Equal for equal yields; different for others, but for a chance of about length / 2^61. */
 uint64_t dx_yield_hash(const DxDerivation *derivation);
-/* Replaces the contents of `tokens` by those of all the derivation's strings. */
+/* Replaces the contents of `tokens` by those of all the derivation's strings, notes included. */
 void dx_flatten_yield(DxChart *chart, const DxDerivation *derivation, DxTokens *tokens);

@@ -3,6 +3,13 @@
 #include "store.h"
 
 typedef struct DxBig DxBig;
+typedef struct DxTemplates DxTemplates;
+
+/* The ways in which an item collects strings. See cube.h. */
+typedef struct {
+    uint32_t first;
+    uint16_t count, depth;
+} DxWays;
 
 /* A value in some semiring. Only that semiring looks inside. */
 typedef union {
@@ -14,16 +21,25 @@ typedef union {
         uint64_t small;
         DxBig *big;
     } count;
+    /* A best score leaves room for what the search knows of the item. */
+    struct {
+        double score;
+        union {
+            const DxTemplates *templates;
+            DxWays ways;
+        };
+    } searched;
 } DxValue;
 
 typedef struct DxEdge DxEdge;
 
 enum {
-    DX_FINAL = 1,    /* the value is complete */
-    DX_WAITING = 2,  /* some edge is pending */
-    DX_SHARED = 4,   /* the item is the model's, so an input must not write to it */
-    DX_PRUNED = 8,   /* a beam has made it absent */
-    DX_REBUILT = 16, /* it holds best scores, whatever its relation's semiring */
+    DX_FINAL = 1,     /* the value is complete */
+    DX_WAITING = 2,   /* some edge is pending */
+    DX_SHARED = 4,    /* the item is the model's, so an input must not write to it */
+    DX_PRUNED = 8,    /* a beam has made it absent */
+    DX_REBUILT = 16,  /* it holds best scores, whatever its relation's semiring */
+    DX_SEARCHED = 32, /* the search has given it a node, or ways */
 };
 
 #define DX_UNPUBLISHED UINT32_MAX

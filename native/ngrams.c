@@ -146,16 +146,6 @@ static uint32_t longest_match(const DxNgrams *model, uint32_t context, uint32_t 
     }
 }
 
-double dx_ngrams_sentence(const DxNgrams *model, const uint32_t *words, size_t count) {
-    uint32_t last = model->begin;
-    double total = model->scores.at[last].backoffs;
-    for (size_t i = 0; i <= count; i++) {
-        last = longest_match(model, last, i < count ? words[i] : model->end);
-        total += model->ngrams.at[last].gain;
-    }
-    return total - model->scores.at[last].backoffs;
-}
-
 DxLineScore dx_ngrams_score_line(const DxNgrams *model, const char *line, size_t size) {
     DxLineScore score = {0};
     DxBytes rest = {line, size}, token;

@@ -51,9 +51,6 @@ void dx_ngrams_finish(DxNgrams *model);
 
 uint32_t dx_ngrams_word(const DxNgrams *model, DxBytes word); /* 0 if absent */
 
-/* The log probability of the words and </s>, given <s>. */
-double dx_ngrams_sentence(const DxNgrams *model, const uint32_t *words, size_t count);
-
 /* All that a string's neighbours can see of it: its longest prefix that some n-gram extends to the
  * left, and its longest suffix that some n-gram extends to the right. Each is twice the n-gram's
  * number, plus 1 if the string is open, that is, if both are the whole string. */

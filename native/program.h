@@ -8,6 +8,24 @@ typedef enum { DX_POTENTIALS, DX_COSTS, DX_UNWEIGHTED, DX_OWN_READING } DxReadin
 /* What a relation's derivations yield. */
 typedef enum { DX_SILENT, DX_STRING, DX_TUPLE, DX_TEMPLATE } DxShape;
 
+typedef struct DxSearch DxSearch;
+
+typedef void DxFeatureVisitor(void *context, DxWord name, double value);
+
+typedef struct {
+    DxFeatureVisitor *visit;
+    void *context;
+} DxFeatureSink;
+
+enum { DX_MAX_WINDOW = 16 };
+
+/* Rules that score each run of `width` neighbouring words, or notes. */
+typedef struct {
+    int width;
+    bool over_notes, per_input;
+    double (*score)(DxChart *, const DxWord *tokens, const DxFeatureSink *);
+} DxWindow;
+
 typedef struct {
     const char *types;
     int arity;
@@ -24,6 +42,10 @@ typedef struct {
     int cluster_column;   /* what its first index starts with, or -1 */
     bool only_facts;      /* no rule derives it */
     bool only_for_kernel; /* nor does any use it, other than as a factor in the kernel */
+    bool starts_output;   /* every rule puts its string at the start of the output */
+    /* What the rest of a derivation is expected to add to an item's score; minus infinity if there
+     * is none. The function and the search may each be NULL. */
+    double (*estimate)(DxChart *, const DxWord *args, DxSearch *);
 } DxRelation;
 
 /* A rule's yield is a list of steps that write strings, one after another. */
@@ -56,7 +78,12 @@ typedef struct {
 } DxRule;
 
 /* Wide enough for any sum of 64-bit columns. */
-typedef __int128 DxRank __attribute__((aligned(8)));
+typedef __int128 DxWide __attribute__((aligned(8)));
+
+typedef struct {
+    int64_t first;
+    DxWide second;
+} DxRank;
 
 /* Relations that are derived together, in buckets of rising rank. */
 typedef struct {
@@ -85,7 +112,8 @@ struct DxProgram {
     const DxRelation *relations;
     const DxRule *rules;
     const DxComponent *components;
-    int relation_count, rule_count, component_count;
+    const DxWindow *windows;
+    int relation_count, rule_count, component_count, window_count;
     const char *constant_types;
     int goal;
 };

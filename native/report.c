@@ -16,7 +16,7 @@ typedef struct {
     size_t names_written;
     DX_VECTOR(DxDerivation *) todo, preorder;
     DxTokens tokens;
-    DX_VECTOR(uint32_t) lm_words;
+    DxScorer scorer; /* whose sink is the totals; without a chart if the edges have its features */
     DX_VECTOR(char) text;
 } Printer;
 
@@ -57,24 +57,32 @@ static void add_feature(void *context, DxWord name, double value) {
     total->total += value;
 }
 
-static void add_lm_features(Printer *printer) {
-    const DxSetup *setup = &printer->chart->setup;
-    printer->lm_words.count = 0;
-    for (size_t i = 0; i < printer->tokens.count; i++) {
-        DX_PUSH(printer->arena, printer->lm_words,
-                dx_lm_word(printer->chart, printer->tokens.at[i].term));
-        add_feature(printer, setup->unknown_words_name,
-                    DX_LAST(printer->lm_words) == setup->ngrams->unknown);
-    }
-    add_feature(printer, setup->lm_name,
-                dx_ngrams_sentence(setup->ngrams, printer->lm_words.at, printer->lm_words.count));
+static void add_scorer_features(Printer *printer) {
+    const DxScorer *scorer = &printer->scorer;
+    DxScored string = scorer->begin(scorer);
+    for (size_t i = 0; i < printer->tokens.count; i++)
+        dx_append_word(scorer, &string, printer->tokens.at[i].term);
+    scorer->end(scorer, string.state);
 }
 
-static void write_features(Printer *printer) {
+static void drop_notes(Printer *printer) {
+    size_t kept = 0;
+    for (size_t i = 0; i < printer->tokens.count; i++) {
+        DxToken token = printer->tokens.at[i];
+        if (token.term < 0 || !dx_note(&printer->chart->store.terms, token.term))
+            printer->tokens.at[kept++] = token;
+    }
+    printer->tokens.count = kept;
+}
+
+static void total_features(Printer *printer) {
     for (size_t i = 0; i < printer->totals.count; i++) printer->totals.at[i]->total = 0;
     for (size_t i = 0; i < printer->preorder.count; i++)
         dx_visit_features(printer->chart, printer->preorder.at[i]->edge, add_feature, printer);
-    if (printer->chart->setup.ngrams && !printer->chart->edges_hold_lm) add_lm_features(printer);
+    if (printer->scorer.chart) add_scorer_features(printer);
+}
+
+static void write_features(Printer *printer) {
     size_t count = printer->totals.count;
     if (count == printer->names_written) {
         dx_write(printer->writer, 'n', 0);
@@ -156,11 +164,16 @@ static void write_tree(Printer *printer) {
 
 void dx_write_derivations(DxWriter *writer, DxChart *chart, DxDerivation *first, bool trees) {
     Printer printer = {.writer = writer, .chart = chart, .arena = &chart->store.arena};
+    DxFeatureSink sink = {add_feature, &printer};
+    if (first && chart->setup.searches && !chart->edges_hold_features)
+        printer.scorer = dx_output_scorer(chart, &sink);
     dx_map_init(printer.arena, &printer.totals_by_name);
     size_t count = 0;
     for (DxDerivation *derivation = first; derivation; derivation = derivation->next, count++) {
         list_in_preorder(&printer, derivation);
         dx_flatten_yield(chart, derivation, &printer.tokens);
+        total_features(&printer);
+        drop_notes(&printer);
         dx_write_float(writer, derivation->score);
         write_words(&printer, !trees);
         write_features(&printer);

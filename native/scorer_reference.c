@@ -3,8 +3,6 @@
 #include "scorer.h"
 #include <stdlib.h>
 
-enum { CACHE_BITS = 12 };
-
 typedef struct {
     int32_t start, end;
 } Span;
@@ -49,13 +47,19 @@ static const Span *spans_of(const Reference *reference, uint32_t state, size_t *
     return (const Span *)set->words;
 }
 
+static DxScored score_begin(const DxScorer *scorer) {
+    (void)scorer;
+    return (DxScored){DX_EMPTY_STATE, 0};
+}
+
 static DxScored score_word(const DxScorer *scorer, DxWord term) {
+    if (dx_note(&scorer->chart->store.terms, term)) return (DxScored){DX_EMPTY_STATE, 0};
     const DxScored *known = dx_map_get(&((Reference *)scorer->data)->words, term);
     return known ? *known : MISMATCH;
 }
 
 static DxScored score_join(const DxScorer *scorer, uint32_t right, uint32_t left) {
-    Reference *reference = scorer->data;
+    Reference *reference = (Reference *)scorer->data;
     size_t before_count, after_count;
     const Span *before = spans_of(reference, right, &before_count),
                *after = spans_of(reference, left, &after_count);
@@ -100,12 +104,9 @@ DxScorer dx_reference_scorer(DxChart *chart, DxWords description) {
         dx_map_put(arena, &reference->words, word, dx_copy(arena, &scored, sizeof scored));
     }
     return (DxScorer){chart,
-                      DX_NEW(arena, DxJoinCache, 1 << CACHE_BITS),
-                      64 - CACHE_BITS,
-                      {DX_EMPTY_STATE, 0},
-                      score_word,
-                      score_join,
-                      score_end,
-                      .is_constraint = true,
+                      .begin = score_begin,
+                      .word = score_word,
+                      .join = score_join,
+                      .end = score_end,
                       .data = reference};
 }

@@ -1,324 +1,322 @@
+/* The order in which a whole forest's nodes are filled, and the beam that each gets.
+ *
+ * A node's regret is how much worse its best derivation of the goal is than the best of all, by the
+ * estimates. Its surprise is how much better its best hypothesis is than its estimate. A node is
+ * filled when a cube first needs it, and by then that cube's head has often found a surprise by
+ * other routes. The node's hypotheses must come near to matching that, the more so the greater its
+ * regret. For a glue rule, this compares a span with the best translation of the prefix that ends
+ * with it. */
 #include "search.h"
+#include <stdlib.h>
 
-/* Asking a lazy node for more recurses, so a longer chain is broken by an eager one. */
-enum { MAX_LAZY_DEPTH = 200 };
+/* Beams, in units of the scorers' weight: a base, and what each doubling of the pop limit adds. */
+static const DxWidth BELOW_BEST = {0.8, 0.35}, BELOW_BEST_PREFIX = {1, 0.4};
+static const DxWidth BELOW_OTHER_ROUTES = {1.4, 0.6}, GREATEST_REGRET = {2.4, 1};
+static const double MARGIN = 1;
 
-typedef struct {
-    DxChart *chart;
-    DxArena *arena;
-    DxCubeMaker *maker;
-    DX_VECTOR(DxNode *) nodes; /* tails before heads; an item's slot is its place here, from 1 */
-    DxMap imported, templates;
-    DxMap states; /* of the node being filled */
-    DxCandidates frontier;
-    int64_t widest_beam;
-    bool all_rivals;
-} Search;
+struct DxDemand {
+    uint32_t node, next_cube;
+    double surprise; /* the best so far, or minus infinity */
+};
 
-/* ---- The nodes under the goal */
+struct DxHope {
+    uint32_t cube;
+    double estimate;
+};
 
-static DxNode *node_of(const Search *search, const DxItem *item) {
-    return search->nodes.at[item->slot - 1];
+DxSearch *dx_start_search(DxChart *chart, bool keeps_rivals, DxEffort effort) {
+    DxSearch *search = DX_NEW(&chart->store.arena, DxSearch, 1);
+    dx_sweeper_init(&search->sweeper, chart, keeps_rivals);
+    search->effort = effort;
+    for (int r = 0; r < chart->program->relation_count; r++)
+        search->widest_limit = DX_MAX(search->widest_limit, chart->setup.controls[r].pop_limit);
+    return search;
 }
 
-static bool has_node(const Search *search, const DxItem *item) {
-    DxShape shape = dx_shape(search->chart, item);
-    return shape == DX_STRING || shape == DX_TUPLE;
+int64_t dx_hypothesis_limit(const DxSearch *search, int relation) {
+    const DxChart *chart = search->sweeper.cubes.chart;
+    int64_t limit = chart->setup.controls[relation].pop_limit;
+    if (!limit && chart->program->relations[relation].shape == DX_TUPLE)
+        limit = search->widest_limit;
+    return (int64_t)DX_MIN((double)limit * (double)search->effort.factor, 0x1p30);
 }
 
-static bool needs_node(void *context, DxEdge *edge, int tail) {
-    Search *search = context;
-    if (!has_node(search, edge->tails[tail])) return false;
-    edge->tails[tail] = dx_private_item(search->chart, &search->imported, edge->tails[tail]);
-    return !edge->tails[tail]->slot;
+double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width) {
+    double unit = search->sweeper.cubes.chart->setup.beam_unit;
+    if (!limit || !(unit > 0) || search->effort.doublings == INFINITY) return INFINITY;
+    return unit * (width.base + width.slope * (log2((double)limit) + search->effort.doublings));
 }
 
-static void add_nodes(void *context, DxItem **items, size_t count, bool cyclic) {
-    Search *search = context;
+/* ---- Filling */
+
+/* `sizes`, by node, stands in for their numbers of hypotheses unless it is NULL. */
+static double corner_count(const DxCubes *cubes, const DxCube *cube, const double *sizes) {
+    double count = cube->templates ? cube->templates->count : 1;
+    DX_EACH_NODE(node, cubes, cube) count *= sizes ? sizes[node - cubes->nodes.at] : node->count;
+    for (int i = 0; !cube->templates && i < cube->edge->tail_count; i++)
+        if (cube->general->templates[i]) count *= cube->general->templates[i]->count;
+    return count;
+}
+
+double dx_corner_count(const DxCubes *cubes, const uint32_t *nodes, size_t count) {
+    double corners = 0;
     for (size_t i = 0; i < count; i++) {
-        DxShape shape = dx_shape(search->chart, items[i]);
-        DxNode *node = DX_NEW(search->arena, DxNode, 1);
-        node->item = items[i];
-        node->cycle_size = cyclic ? (uint32_t)count : 0;
-        node->starts_output = shape == DX_STRING && !cyclic;
-        for (const DxEdge *edge = items[i]->edges; edge; edge = edge->next) node->cube_count++;
-        DxCube *cube = node->cubes = dx_alloc(search->arena, node->cube_count * sizeof *cube);
-        for (const DxEdge *edge = items[i]->edges; edge; edge = edge->next, cube++) {
-            dx_make_cube(search->maker, cube, edge, shape);
-            cube->node = node;
-        }
-        DX_PUSH(search->arena, search->nodes, node);
-        items[i]->slot = (uint32_t)search->nodes.count;
+        const DxNode *node = &cubes->nodes.at[nodes[i]];
+        for (uint32_t c = node->first_cube; c < node->end_cube; c++)
+            corners += corner_count(cubes, &cubes->cubes.at[c], NULL);
     }
+    return corners;
 }
 
-static int leading_tail(const DxCube *cube) {
-    return cube->step_count && cube->steps[0].operation == DX_JOIN ? cube->steps[0].a : -1;
-}
-
-/* Strings that always start the output meet <s> at once, and so need no left state. */
-static void anchor_prefixes(Search *search) {
-    for (size_t n = search->nodes.count; n--;) {
-        const DxNode *node = search->nodes.at[n];
-        for (const DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++)
-            for (int i = 0; i < cube->edge->tail_count; i++)
-                if (has_node(search, cube->edge->tails[i]) &&
-                    !(node->starts_output && i == leading_tail(cube)))
-                    node_of(search, cube->edge->tails[i])->starts_output = false;
-    }
-    for (size_t n = 0; n < search->nodes.count; n++) {
-        const DxNode *node = search->nodes.at[n];
-        for (DxCube *cube = node->cubes;
-             node->starts_output && cube < node->cubes + node->cube_count; cube++) {
-            int first = leading_tail(cube);
-            if (first < 0 || !node_of(search, cube->edge->tails[first])->starts_output)
-                dx_anchor_cube(search->maker, cube);
+void dx_fill(DxSearch *search, const uint32_t *nodes, size_t count, DxBeam beam) {
+    DxSweeper *sweeper = &search->sweeper;
+    const DxCubes *cubes = &sweeper->cubes;
+    dx_begin_sweep(sweeper, beam);
+    if (cubes->nodes.at[*nodes].filled) dx_offer_again(sweeper, &cubes->nodes.at[*nodes]);
+    double least = sweeper->threshold - beam.margin;
+    size_t best = 0, hope_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const DxNode *node = &cubes->nodes.at[nodes[i]];
+        DX_RESERVE(cubes->arena, search->hopes, hope_count + node->end_cube - node->first_cube + 1);
+        struct DxHope *hopes = search->hopes.at;
+        for (uint32_t c = node->first_cube; c < node->end_cube; c++) {
+            double estimate = dx_cube_estimate(cubes, &cubes->cubes.at[c]) + node->outlook;
+            hopes[hope_count] = (struct DxHope){c, estimate};
+            best = estimate > hopes[best].estimate ? hope_count : best;
+            hope_count += estimate >= least;
         }
     }
+    /* The best cube goes first, and with several nodes every corner, to tighten the threshold. */
+    struct DxHope *hopes = search->hopes.at;
+    if (best < hope_count) {
+        struct DxHope first = hopes[best];
+        hopes[best] = hopes[0];
+        hopes[0] = first;
+    }
+    bool corners_first = count > 1;
+    for (size_t i = 0; corners_first && i < hope_count; i++)
+        if (hopes[i].estimate >= sweeper->threshold - beam.margin)
+            dx_sweep(sweeper, hopes[i].cube, DX_CORNER);
+    for (size_t i = 0; i < hope_count; i++)
+        if (hopes[i].estimate >= sweeper->threshold - beam.margin)
+            dx_sweep(sweeper, hopes[i].cube, corners_first ? DX_ALL_BUT_CORNER : DX_WHOLE_CUBE);
+    if (beam.limit && cubes->chart->exact)
+        cubes->chart->exact = dx_corner_count(cubes, nodes, count) <= (double)sweeper->accepted;
+    dx_commit(sweeper, nodes, count);
 }
 
-/* ---- Corners of cubes */
-
-static DxHypothesis *template_list(Search *search, const DxItem *item) {
-    if (item->flags & DX_SHARED && search->maker->scorer.has_prepared_templates)
-        return search->chart->model->templates.at[item->slot];
-    DxHypothesis **list = dx_map_get(&search->templates, (intptr_t)item);
-    if (list) return *list;
-    list = DX_NEW(search->arena, DxHypothesis *, 1);
-    dx_map_put(search->arena, &search->templates, (intptr_t)item, list);
-    return *list = dx_score_templates(&search->maker->scorer, item);
+static DxBeam beam_for(const DxSearch *search, const DxNode *node, double surprise) {
+    const DxChart *chart = search->sweeper.cubes.chart;
+    int64_t limit = dx_hypothesis_limit(search, node->item->relation);
+    int64_t top = search->effort.factor ? chart->setup.controls[node->item->relation].top : 0;
+    DxBeam beam = {limit, -INFINITY, INFINITY, 0};
+    if (top) beam.limit = limit ? DX_MIN(limit, top) : top;
+    beam.margin = MARGIN * chart->setup.beam_unit;
+    beam.width = dx_beam_width(search, limit, node->starts_output ? BELOW_BEST_PREFIX : BELOW_BEST);
+    /* A node under a stack has no outside score. */
+    if (beam.width == INFINITY || node->outside == -INFINITY) return beam;
+    double regret = DX_MAX(-(node->inside + node->outside), 0);
+    double allowance = dx_beam_width(search, limit, BELOW_OTHER_ROUTES) - regret;
+    beam.floor = node->inside + surprise - allowance;
+    beam.width = DX_MIN(beam.width, DX_MAX(allowance, 0));
+    return beam;
 }
 
-static void estimate(Search *search, DxNode *node) {
-    node->best_score = -INFINITY;
-    for (DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++) {
-        cube->estimate = cube->base;
-        for (int i = 0; i < cube->edge->tail_count; i++) {
-            const DxItem *tail = cube->edge->tails[i];
-            DxShape shape = dx_shape(search->chart, tail);
-            if (shape == DX_TEMPLATE) {
-                const DxHypothesis *best = template_list(search, tail);
-                cube->estimate += best ? best->score : -INFINITY;
-            } else if (shape != DX_SILENT) {
-                cube->estimate += node_of(search, tail)->best_score;
+static void fill_cycle(DxSearch *search, const DxNode *any, double surprise) {
+    DxSweeper *sweeper = &search->sweeper;
+    DxNode *nodes = sweeper->cubes.nodes.at;
+    uint32_t first = any->cycle_first, end = any->cycle_end;
+    bool changed = true;
+    for (uint32_t n = first; n < end; n++) nodes[n].filled = true;
+    for (size_t round = 0; changed && round < 50 + 10 * (size_t)(end - first); round++) {
+        changed = false;
+        for (uint32_t n = first; n < end; n++) {
+            DxNode before = nodes[n];
+            dx_fill(search, &n, 1, beam_for(search, &nodes[n], surprise));
+            /* A state that the limit drops again each round is no change. */
+            const DxHypothesis *pool = sweeper->cubes.hypotheses.at;
+            bool same = before.count == nodes[n].count;
+            for (uint32_t i = 0; same && sweeper->improved && i < before.count; i++)
+                same = pool[before.first + i].score == pool[nodes[n].first + i].score;
+            changed |= !same;
+        }
+    }
+    /* If it never settled, it gains for ever, which solving the resulting forest will find. */
+    sweeper->cubes.chart->exact &= !changed;
+}
+
+/* ---- Demand */
+
+static void push_demand(DxSearch *search, uint32_t node, double surprise) {
+    const DxCubes *cubes = &search->sweeper.cubes;
+    uint32_t first = cubes->nodes.at[node].cycle_end ? cubes->nodes.at[node].cycle_first : node;
+    DX_PUSH(cubes->arena, search->demands,
+            (struct DxDemand){node, cubes->nodes.at[first].first_cube, surprise});
+}
+
+/* Pushes the first node that the cube lacks. False if there is none. */
+static bool demand_tail(DxSearch *search, const DxCube *cube, double surprise) {
+    const DxCubes *cubes = &search->sweeper.cubes;
+    const DxNode *head = &cubes->nodes.at[cube->head], *lacking = NULL;
+    DX_EACH_NODE(tail, cubes, cube) {
+        if (!tail->filled && head->cycle_end && tail->cycle_end == head->cycle_end) {
+            surprise = -INFINITY;
+        } else if (!tail->filled) {
+            if (lacking) surprise = -INFINITY;
+            lacking = lacking ? lacking : tail;
+        } else if (surprise > -INFINITY) {
+            surprise -= tail->count ? tail->best - tail->inside : 0;
+        }
+    }
+    if (lacking) push_demand(search, (uint32_t)(lacking - cubes->nodes.at), surprise);
+    return lacking;
+}
+
+void dx_demand(DxSearch *search, uint32_t wanted) {
+    const DxCubes *cubes = &search->sweeper.cubes;
+    const DxNode *nodes = cubes->nodes.at;
+    if (!nodes[wanted].filled) push_demand(search, wanted, -INFINITY);
+    while (search->demands.count) {
+        struct DxDemand *demand = &DX_LAST(search->demands);
+        uint32_t number = demand->node, c = demand->next_cube;
+        const DxNode *node = &nodes[number];
+        uint32_t last = node->cycle_end ? node->cycle_end - 1 : number;
+        double surprise = demand->surprise, expected = surprise;
+        for (; c < nodes[last].end_cube; c++) {
+            const DxCube *cube = &cubes->cubes.at[c];
+            bool ready =
+                cube->templates && nodes[cube->nodes[0]].filled & nodes[cube->nodes[1]].filled;
+            if (!ready) {
+                demand->next_cube = c;
+                demand->surprise = surprise;
+                if (demand_tail(search, cube, surprise)) break;
+            }
+            if (node->starts_output) {
+                double own = dx_cube_estimate(cubes, cube) - node->inside;
+                surprise = DX_MAX(surprise, own);
             }
         }
-        if (!node->best_cube || cube->estimate > node->best_cube->estimate) node->best_cube = cube;
+        if (c < nodes[last].end_cube) continue;
+        search->demands.count--;
+        if (node->starts_output) expected = -INFINITY;
+        if (node->cycle_end)
+            fill_cycle(search, node, expected);
+        else
+            dx_fill(search, &number, 1, beam_for(search, node, expected));
     }
-    node->best_score = node->best_cube->estimate;
 }
 
-static DxHypothesis *first_corner(Search *search, const DxCube *cube);
+/* ---- What the whole forest tells */
 
-static DxHypothesis *best_of(Search *search, DxNode *node) {
-    if (node->best || !node->lazy_depth || node->best_score == -INFINITY) return node->best;
-    node->best = node->last = first_corner(search, node->best_cube);
-    node->best->lazy = true;
-    return node->best;
-}
-
-/* False if some tail has no hypothesis. */
-static bool find_first_tails(Search *search, const DxCube *cube, DxHypothesis **tails) {
-    for (int i = cube->edge->tail_count; i--;) {
-        const DxItem *tail = cube->edge->tails[i];
-        DxShape shape = dx_shape(search->chart, tail);
-        tails[i] = shape == DX_SILENT     ? NULL
-                   : shape == DX_TEMPLATE ? template_list(search, tail)
-                                          : best_of(search, node_of(search, tail));
-        if (!tails[i] && shape != DX_SILENT) return false;
+static bool has_few_derivations(const DxSearch *search, uint32_t goal) {
+    const DxCubes *cubes = &search->sweeper.cubes;
+    double *counts = dx_alloc(cubes->arena, (goal + 1) * sizeof *counts);
+    for (uint32_t n = 0; n <= goal; n++) {
+        const DxNode *node = &cubes->nodes.at[n];
+        counts[n] = node->count;
+        for (uint32_t c = node->first_cube; !node->filled && c < node->end_cube; c++)
+            counts[n] +=
+                node->cycle_end ? INFINITY : corner_count(cubes, &cubes->cubes.at[c], counts);
+        if (counts[n] > (double)search->widest_limit) return false;
     }
     return true;
 }
 
-static DxHypothesis *first_corner(Search *search, const DxCube *cube) {
-    DxHypothesis *tails[cube->edge->tail_count + 1];
-    if (!find_first_tails(search, cube, tails)) return NULL;
-    return dx_keep_corner(search->maker, cube, tails, dx_score_corner(search->maker, cube, tails),
-                          0);
+/* Returns true if some node's outside score rose. */
+DX_INLINE bool pass_outside(DxCubes *cubes, const DxCube *cube, double merit) {
+    bool rose = false;
+    DX_EACH_NODE(tail, cubes, cube) {
+        double outside = merit - tail->inside;
+        rose |= outside > tail->outside;
+        tail->outside = DX_MAX(tail->outside, outside);
+    }
+    return rose;
 }
 
-static void push(Search *search, DxCandidates *frontier, DxHypothesis *hypothesis) {
-    if (hypothesis)
-        DxCandidates_push(search->arena, frontier, (DxCandidate){hypothesis, hypothesis->score});
-}
-
-static DxHypothesis *advance(Search *search, DxNode *node);
-
-static DxHypothesis *next_best(Search *search, const DxHypothesis *hypothesis) {
-    return hypothesis->lazy ? advance(search, hypothesis->cube->node) : hypothesis->next;
-}
-
-static void push_neighbours(Search *search, DxCandidates *frontier, const DxHypothesis *corner) {
-    const DxCube *cube = corner->cube;
-    int tail_count = cube->edge->tail_count;
-    DxHypothesis *tails[tail_count + 1];
-    for (int i = 0; i < tail_count; i++) tails[i] = corner->tails[i];
-    for (int axis = corner->axis; axis < tail_count; axis++) {
-        DxHypothesis *tail = tails[axis];
-        if (!tail) continue;
-        tails[axis] = next_best(search, tail);
-        if (tails[axis]) {
-            double score = dx_score_corner(search->maker, cube, tails);
-            push(search, frontier, dx_keep_corner(search->maker, cube, tails, score, axis));
+static void find_outside_on_cycle(DxCubes *cubes, uint32_t first, uint32_t end) {
+    for (uint32_t round = first, rose = 1; rose && round <= end; round++) {
+        rose = false;
+        for (uint32_t c = cubes->nodes.at[end - 1].end_cube;
+             c-- > cubes->nodes.at[first].first_cube;) {
+            const DxCube *cube = &cubes->cubes.at[c];
+            double merit = cubes->nodes.at[cube->head].outside + dx_cube_inside(cubes, cube);
+            if (merit > -INFINITY) rose |= pass_outside(cubes, cube, DX_MIN(merit, 0));
+            DX_EACH_NODE(tail, cubes, cube) tail->starts_output &= tail->filled;
         }
-        tails[axis] = tail;
     }
 }
 
-/* The next best hypothesis of a lazy node, or NULL. */
-static DxHypothesis *advance(Search *search, DxNode *node) {
-    for (const DxCube *cube = node->cubes; !node->expanded && cube < node->cubes + node->cube_count;
-         cube++)
-        if (cube != node->best_cube) push(search, &node->frontier, first_corner(search, cube));
-    node->expanded = true;
-    push_neighbours(search, &node->frontier, node->last);
-    node->last->lazy = false;
-    if (!node->frontier.count) return NULL;
-    node->last = node->last->next = DxCandidates_pop(&node->frontier).hypothesis;
-    node->last->lazy = true;
-    return node->last;
-}
-
-/* ---- Filling a node */
-
-/* The hypothesis that already has this one's state. If there is none, it becomes that one. */
-static DxHypothesis *claim_state(Search *search, DxHypothesis *hypothesis) {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < hypothesis->string_count; i++)
-        hash = dx_mix(hash + i,
-                      (uint64_t)hypothesis->strings[i].left << 32 | hypothesis->strings[i].right);
-    for (DxSlot *slot = dx_map_first(&search->states, hash);;
-         slot = dx_map_next(&search->states, slot)) {
-        DxHypothesis *held = slot->record;
-        if (!held)
-            return dx_map_claim(search->arena, &search->states, slot, hash, hypothesis), NULL;
-        if (slot->hash == hash && held->string_count == hypothesis->string_count &&
-            (held->string_count == 1 ||
-             !memcmp(held->strings, hypothesis->strings, 8 * (size_t)held->string_count)))
-            return held;
+/* Sets the outside scores, such that the best derivation scores 0; drops the cubes of too great a
+ * regret; and finds the nodes that start the output. */
+static void survey(DxSearch *search, uint32_t goal) {
+    DxCubes *cubes = &search->sweeper.cubes;
+    DxNode *nodes = cubes->nodes.at;
+    for (uint32_t n = 1; n <= goal; n++)
+        if (!nodes[n].filled)
+            nodes[n].starts_output =
+                !nodes[n].cycle_end && dx_shape(cubes->chart, nodes[n].item) == DX_STRING;
+    nodes[goal].outside = -nodes[goal].inside;
+    for (uint32_t n = nodes[goal].cycle_end ? nodes[goal].cycle_end - 1 : goal; n; n--) {
+        DxNode *node = &nodes[n];
+        if (n + 1 == node->cycle_end) find_outside_on_cycle(cubes, node->cycle_first, n + 1);
+        if (node->cycle_end || node->filled || node->outside == -INFINITY) continue;
+        int64_t limit = dx_hypothesis_limit(search, node->item->relation);
+        double least = -dx_beam_width(search, limit, GREATEST_REGRET);
+        uint32_t kept = node->first_cube;
+        for (uint32_t c = kept; c < node->end_cube; c++) {
+            const DxCube *cube = &cubes->cubes.at[c];
+            double merit = node->outside + dx_cube_inside(cubes, cube);
+            if (merit == -INFINITY) continue;
+            if (merit < least) {
+                cubes->chart->exact = false;
+                continue;
+            }
+            pass_outside(cubes, cube, merit);
+            uint32_t leading = node->starts_output ? dx_leading_node(cube) : 0;
+            DX_EACH_NODE(tail, cubes, cube) {
+                if (tail == &nodes[leading])
+                    leading = 0;
+                else
+                    tail->starts_output &= tail->filled;
+            }
+            cubes->cubes.at[kept++] = *cube;
+        }
+        node->end_cube = kept;
     }
 }
 
-static bool is_recorded(const DxHypothesis *list, const DxHypothesis *corner) {
-    size_t size = 8 * (size_t)corner->cube->edge->tail_count;
-    for (; list; list = list->rival)
-        if (list->cube == corner->cube && !memcmp(list->tails, corner->tails, size)) return true;
-    return false;
-}
-
-/* Returns true if the state's score rose by more than rounding explains. */
-static bool recombine(const Search *search, DxHypothesis *held, DxHypothesis *corner) {
-    double gain = corner->score - held->score;
-    bool wanted = corner->cube->node->cycle_size ? !is_recorded(held, corner)
-                                                 : search->all_rivals || gain > 0;
-    if (gain > 0) held->score = corner->score;
-    if (wanted) corner->rival = held->rival, held->rival = corner;
-    return gain > 1e-12 * (1 + fabs(held->score));
-}
-
-/* 0 for no limit. */
-static int64_t pop_limit(const Search *search, const DxNode *node) {
-    return search->maker->scorer.is_constraint
-               ? 0
-               : search->chart->setup.controls[node->item->relation].pop_limit;
-}
-
-/* A node's new hypotheses, in the order found. */
-typedef struct {
-    DxHypothesis *first, **link;
-    bool changed;
-} Found;
-
-static void accept(Search *search, Found *found, DxHypothesis *corner) {
-    DxHypothesis *held = claim_state(search, corner);
-    if (!held) *found->link = corner, found->link = &corner->next;
-    found->changed |= !held || recombine(search, held, corner);
-}
-
-static void pop_best_corners(Search *search, const DxNode *node, int64_t limit, Found *found) {
-    DxCandidates *frontier = &search->frontier;
-    frontier->count = 0;
-    for (const DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++)
-        push(search, frontier, first_corner(search, cube));
-    for (int64_t pops = 0; pops < limit && frontier->count; pops++) {
-        DxHypothesis *corner = DxCandidates_pop(frontier).hypothesis;
-        accept(search, found, corner);
-        push_neighbours(search, frontier, corner);
-    }
-    search->chart->exact &= !frontier->count;
-}
-
-static void visit_all_corners(Search *search, const DxCube *cube, Found *found) {
-    int count = cube->edge->tail_count;
-    DxHypothesis *first[count + 1], *tails[count + 1];
-    if (!find_first_tails(search, cube, first)) return;
-    memcpy(tails, first, sizeof tails);
-    for (int axis = 0; axis >= 0;) {
-        double score = dx_score_corner(search->maker, cube, tails);
-        if (score > -INFINITY)
-            accept(search, found, dx_keep_corner(search->maker, cube, tails, score, 0));
-        dx_check_cancelled(search->arena);
-        for (axis = count - 1;
-             axis >= 0 && !(tails[axis] && (tails[axis] = next_best(search, tails[axis]))); axis--)
-            tails[axis] = first[axis];
+void dx_anchor(DxCubes *cubes, const DxNode *node) {
+    for (uint32_t c = node->first_cube; c < node->end_cube; c++) {
+        DxCube *cube = &cubes->cubes.at[c];
+        cube->anchored = !cubes->nodes.at[dx_leading_node(cube)].starts_output;
     }
 }
 
-/* Adds to the node's hypotheses. Returns true if any is new or better. */
-static bool fill(Search *search, DxNode *node) {
-    Found found = {.link = &found.first};
-    int64_t limit = pop_limit(search, node);
-    if (!limit && dx_shape(search->chart, node->item) == DX_TUPLE) limit = search->widest_beam;
-    dx_map_clear(&search->states);
-    for (DxHypothesis *old = node->best; old; old = old->next) claim_state(search, old);
-    if (limit) pop_best_corners(search, node, limit, &found);
-    for (uint32_t i = 0; !limit && i < node->cube_count; i++)
-        visit_all_corners(search, &node->cubes[i], &found);
-    *found.link = node->best;
-    node->best = dx_sort_hypotheses(found.first);
-    node->best_score = node->best ? node->best->score : -INFINITY;
-    return found.changed;
+static int longer_start_first(const void *first, const void *second) {
+    const DxCube *a = first, *b = second;
+    if (a->anchored != b->anchored) return a->anchored - b->anchored;
+    return (int)dx_leading_node(b) - (int)dx_leading_node(a);
 }
 
-static void fill_cycle(Search *search, DxNode *const *nodes, size_t count) {
-    bool changed = true;
-    for (size_t round = 0; changed && round < 50 + 10 * count; round++) {
-        changed = false;
-        for (size_t i = 0; i < count; i++) changed |= fill(search, nodes[i]);
+DxItem *dx_finish_search(DxSearch *search, DxItem *item, bool with_features) {
+    DxCubes *cubes = &search->sweeper.cubes;
+    uint32_t goal = dx_node_of(cubes, item);
+    if (cubes->nodes.at[goal].inside == -INFINITY) return NULL;
+    if (has_few_derivations(search, goal)) search->effort.doublings = INFINITY;
+    survey(search, goal);
+    /* The output's prefixes go first, and for each the cubes that add least to an earlier one. */
+    DxNode *nodes = cubes->nodes.at, *end = nodes + cubes->nodes.count;
+    for (DxNode *node = nodes + 1; node != end; node++)
+        node->starts_output |= cubes->chart->program->relations[node->item->relation].starts_output;
+    search->stack.count = 0;
+    for (DxNode *node = nodes + 1; node != end; node++) {
+        if (node->filled || !node->starts_output || node->outside == -INFINITY) continue;
+        dx_anchor(cubes, node);
+        qsort(cubes->cubes.at + node->first_cube, node->end_cube - node->first_cube, sizeof(DxCube),
+              longer_start_first);
+        DX_PUSH(cubes->arena, search->stack, (uint32_t)(node - nodes));
     }
-    /* If it never settled, it gains for ever, which solving the resulting forest will find. */
-    search->chart->exact &= !changed;
-}
-
-static uint32_t lazy_depth(const Search *search, const DxNode *node) {
-    if (dx_shape(search->chart, node->item) != DX_TUPLE || pop_limit(search, node)) return 0;
-    uint32_t depth = 0;
-    for (const DxCube *cube = node->cubes; cube < node->cubes + node->cube_count; cube++)
-        for (int i = 0; i < cube->edge->tail_count; i++)
-            if (dx_shape(search->chart, cube->edge->tails[i]) == DX_TUPLE)
-                depth = DX_MAX(depth, node_of(search, cube->edge->tails[i])->lazy_depth);
-    return depth < MAX_LAZY_DEPTH ? depth + 1 : 0;
-}
-
-const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals) {
-    DxChart *chart = maker->scorer.chart;
-    Search search = {chart, &chart->store.arena, maker, .all_rivals = all_rivals};
-    for (int r = 0; !maker->scorer.is_constraint && r < chart->program->relation_count; r++)
-        search.widest_beam = DX_MAX(search.widest_beam, chart->setup.controls[r].pop_limit);
-    dx_map_init(search.arena, &search.imported);
-    dx_map_init(search.arena, &search.states);
-    dx_map_init(search.arena, &search.templates);
-    goal = dx_private_item(chart, &search.imported, goal);
-    dx_visit_components(search.arena, &chart->agenda.walk, goal, needs_node, add_nodes, &search);
-    anchor_prefixes(&search);
-    for (size_t n = 0; n < search.nodes.count; n += DX_MAX(search.nodes.at[n]->cycle_size, 1)) {
-        DxNode *node = search.nodes.at[n];
-        if (node->cycle_size)
-            fill_cycle(&search, search.nodes.at + n, node->cycle_size);
-        else if ((node->lazy_depth = lazy_depth(&search, node)))
-            estimate(&search, node);
-        else
-            fill(&search, node);
-    }
-    return node_of(&search, goal)->best;
+    for (size_t i = 0; i < search->stack.count; i++) dx_demand(search, search->stack.at[i]);
+    dx_demand(search, goal);
+    return dx_export_forest(&search->sweeper, goal, with_features);
 }

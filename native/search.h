@@ -1,39 +1,51 @@
-/* Intersects a forest's output with a scorer, by cube pruning (Chiang 2007).
+/* Intersects a forest's output with the chart's scorers, under beams.
  *
- * An item that yields a string gets its best hypotheses, at most its relation's pop limit, with
- * equal states merged. An item that yields a tuple has no state of its own: its combinations are
- * made only as they are asked for, so a rule of any rank costs two axes. Items on a cycle are
- * filled over and over until nothing improves. */
+ * Start a search, deduce with every edge kept, and finish it. Most nodes are filled at the finish,
+ * one at a time, when the whole forest can tell what each is worth. A relation whose forest would
+ * be too large is in stacks instead: its items are filled a group at a time while they are deduced,
+ * and those that get no hypothesis are pruned. */
 #pragma once
-#include "cube.h"
+#include "sweep.h"
 
 typedef struct {
-    DxHypothesis *hypothesis;
-    double score;
-} DxCandidate;
+    int64_t factor;   /* by which the pop limits are multiplied; 0 for no beams at all */
+    double doublings; /* the beams are as wide as if the limits were doubled this often */
+} DxEffort;
 
-#define DX_CANDIDATE_BEFORE(a, b) ((a).score > (b).score)
-DX_HEAP(DxCandidates, DxCandidate, DX_CANDIDATE_BEFORE)
-
-struct DxNode {
-    DxItem *item;
-    DxCube *cubes;
-    uint32_t cube_count;
-    uint32_t cycle_size; /* 0 if it is on no cycle */
-    uint32_t lazy_depth; /* the longest chain of lazy nodes that ends here; 0 if it is not lazy */
-    bool starts_output;  /* wherever it is used, its string is the first in the output */
-    bool expanded;
-    double best_score;
-    DxHypothesis *best, *last;
-    const DxCube *best_cube;
-    DxCandidates frontier; /* of a lazy node */
+struct DxSearch {
+    DxSweeper sweeper;
+    DxEffort effort;
+    int64_t widest_limit; /* for the tuples that have no pop limit of their own */
+    DX_VECTOR(struct DxDemand) demands;
+    DX_VECTOR(struct DxHope) hopes;
+    DX_VECTOR(uint32_t) stack;
 };
 
-/* Needs every edge under `goal`, and uses them up. Returns the root of an ordinary forest, with
- * best scores, of the derivations that were found, or NULL if there are none. Unless `keep` is
- * DX_KEEP_ALL, only what the best derivation needs is there. `with_features` puts the language
- * model's features on the edges. */
-DxItem *dx_intersect(DxScorer scorer, DxItem *goal, DxKeep keep, bool with_features);
+DxSearch *dx_start_search(DxChart *chart, bool keeps_rivals, DxEffort effort);
+/* For a bucket whose values are finished. */
+void dx_fill_stacks(DxSearch *search, DxItems items);
+/* Returns the root of an ordinary forest, with best scores, of the derivations that were found, or
+ * NULL if there are none. Without rivals, only what the best derivation needs is there.
+ * `with_features` puts the scorers' features on the edges. */
+DxItem *dx_finish_search(DxSearch *search, DxItem *goal, bool with_features);
 
-/* The goal's hypotheses, which still lack the score for the end of the output. */
-const DxHypothesis *dx_search(DxCubeMaker *maker, DxItem *goal, bool all_rivals);
+/* ---- Between the search's own files */
+
+/* The hypotheses that a node of this relation may have, or 0. */
+int64_t dx_hypothesis_limit(const DxSearch *search, int relation);
+typedef struct {
+    double base, slope;
+} DxWidth;
+
+/* As a score: `base` units, and `slope` more for each doubling of the limit. Infinite if there is
+ * no limit or no unit. */
+double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width);
+/* Of the nodes' cubes, whose own nodes are filled. */
+double dx_corner_count(const DxCubes *cubes, const uint32_t *nodes, size_t count);
+/* Fills the node, and first all that it needs. */
+void dx_demand(DxSearch *search, uint32_t node);
+/* Sweeps the cubes of some nodes together, and commits them. */
+void dx_fill(DxSearch *search, const uint32_t *nodes, size_t count, DxBeam beam);
+/* Makes the cubes of a node that starts the output meet what comes before it. */
+void dx_anchor(DxCubes *cubes, const DxNode *node);
+DxItem *dx_export_forest(DxSweeper *sweeper, uint32_t goal, bool with_features);

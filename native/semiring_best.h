@@ -27,7 +27,7 @@ void dx_best_write(DxWriter *writer, DxValue value);
 
 static const DxSemiring dx_best = {
     .selective = true,
-    .zero = {.score = -INFINITY},
+    .zero = {.searched = {.score = -INFINITY}},
     .one = {.score = 0},
     .infinite = {.score = INFINITY},
     .is_infinite = dx_best_is_infinite,

@@ -1,4 +1,4 @@
-#include "terms.h"
+#include "set.h"
 
 static DxSlot *find(const DxTerms *terms, uint64_t hash, DxKind kind, DxBytes content) {
     for (DxSlot *slot = dx_map_first(&terms->map, hash);; slot = dx_map_next(&terms->map, slot)) {
@@ -47,6 +47,8 @@ void dx_terms_init(DxTerms *terms, DxArena *arena, const DxTerms *parent) {
     if (parent) return;
     dx_symbol(terms, (DxBytes){"[|]", 3});
     dx_symbol(terms, (DxBytes){"[]", 2});
+    dx_symbol(terms, (DxBytes){"{}", 2});
+    dx_symbol(terms, (DxBytes){"<>", 2});
     dx_compound(terms, &(DxWord){DX_NIL_FUNCTOR}, 0);
 }
 
@@ -98,5 +100,6 @@ bool dx_unbox(const DxTerms *terms, DxWord id, char type, DxWord *column) {
 
 DxWord dx_box(DxTerms *terms, DxWord column, char type) {
     if (type == 'i') return dx_box_int(terms, column);
+    if (type == 'b') return dx_box_set(terms, column);
     return type == 'f' ? dx_box_float(terms, dx_as_double(column)) : column;
 }

@@ -7,8 +7,8 @@
 
 typedef enum { DX_SYMBOL, DX_INT, DX_FLOAT, DX_COMPOUND } DxKind;
 
-/* The first terms of every table: two functors, and the empty list. */
-enum { DX_CONS_FUNCTOR, DX_NIL_FUNCTOR, DX_NIL };
+/* The first terms of every table: four functors, and the empty list. */
+enum { DX_CONS_FUNCTOR, DX_NIL_FUNCTOR, DX_SET_FUNCTOR, DX_NOTE_FUNCTOR, DX_NIL };
 enum { DX_MAX_TERM_DEPTH = 100000 };
 
 typedef struct {
@@ -49,6 +49,11 @@ DX_INLINE const DxWord *dx_match(const DxTerms *terms, DxWord id, DxWord functor
     return fits ? term->words + 1 : NULL;
 }
 
+/* What a note holds, or NULL. A note is a token of a yield that only scorers see. */
+DX_INLINE const DxWord *dx_note(const DxTerms *terms, DxWord id) {
+    return dx_match(terms, id, DX_NOTE_FUNCTOR, 1);
+}
+
 DX_INLINE double dx_as_double(DxWord word) {
     double value;
     return memcpy(&value, &word, 8), value;
@@ -72,6 +77,7 @@ DxWord dx_box_float(DxTerms *terms, double value); /* 2.0 is the term 2, as 2.0 
 DxWord dx_compound(DxTerms *terms, const DxWord *functor_and_args, int arity);
 DxWord dx_list(DxTerms *terms, const DxWord *elements, size_t count, DxWord tail);
 
-/* A term as a column of type i, f, s or t holds it. False if it does not fit. */
+/* A term as a column of type i, f, s or t holds it. False if it does not fit. Only a rule can make
+ * a column of sets, whose type is b. */
 bool dx_unbox(const DxTerms *terms, DxWord id, char type, DxWord *column);
 DxWord dx_box(DxTerms *terms, DxWord column, char type);

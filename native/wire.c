@@ -150,5 +150,5 @@ void dx_write_column(DxWriter *writer, DxWord column, char type) {
     if (type == 'i' || type == 'f')
         dx_write(writer, type, column);
     else
-        dx_write_term(writer, column);
+        dx_write_term(writer, dx_box(writer->terms, column, type));
 }

@@ -39,8 +39,6 @@ DX_INLINE int dx_edge_rule(const DxEdge *edge) {
     return edge->rule == DX_STORED ? dx_edge_stored(edge)->rule : edge->rule;
 }
 
-typedef void DxFeatureVisitor(void *context, DxWord name, double value);
-
 DX_INLINE void dx_visit_features(const DxChart *chart, const DxEdge *edge, DxFeatureVisitor *visit,
                                  void *context) {
     if (edge->rule == DX_FACT) {

@@ -58,7 +58,7 @@ class Outline:
 
     @cached_property
     def graph(self) -> dict[str, list[str]]:
-        return dict(dependencies(self.program.rules, self.program.estimates))
+        return dict(dependencies(self.program.rules, self.program.demands))
 
     @cached_property
     def needed(self) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from dedux.check.on_demand import lower_on_demand
 from dedux.check.program import Program, Relation
 from dedux.errors import Report, suggest
 from dedux.options import BUILT_IN_OPTIONS, flag
@@ -53,12 +54,19 @@ def collect(statements: list[n.Statement], float_params: frozenset[str], report:
                 report.error(
                     statement.at, f"unknown agenda `{order}`", "write `agenda best_first.`"
                 )
-            case n.Intersect():
-                _only_one(program.intersect, statement, "`intersect`", report)
-                program.intersect = statement
+            case n.Intersect(model):
+                _only_one(program.intersects.get(model), statement, "scorer for it", report)
+                program.intersects[model] = statement
+            case n.Window(relation, "words" | "notes"):
+                _only_one(program.windows.get(relation), statement, "scorer for it", report)
+                program.windows[relation] = statement
+            case n.Window():
+                message = "a window runs over words or notes"
+                report.error(statement.at, message, "write `over words` or `over notes`")
             case n.Penalize():
                 _only_one(program.penalize, statement, "`penalize`", report)
                 program.penalize = statement
+    lower_on_demand(program, report)
     copies = copy_rules(program).values()
     program.rules = [rule for rule in program.rules if not any(rule is copy for copy in copies)]
     return program

@@ -33,7 +33,7 @@ def describe(program: Program, source: SpecText, start: Position) -> Interface:
     filled = numbers | {
         name: numbers[rule.head.relation] for name, rule in copy_rules(program).items()
     }
-    intersect, penalize = program.intersect, program.penalize
+    penalize = program.penalize
     opening_comment = takewhile(lambda line: line.startswith("#"), source.text.strip().split("\n"))
     return Interface(
         spec_text=source,
@@ -55,14 +55,35 @@ def describe(program: Program, source: SpecText, start: Position) -> Interface:
         has_brackets=any(
             isinstance(x, n.Bracket) for r in program.rules for x in n.walk(*n.yield_pieces(r))
         ),
-        has_estimates=bool(program.estimates),
+        has_estimates=bool(program.estimates.keys() - set(program.stacked)),
         read_through_values=read_through_values(program),
-        language_model=(intersect.model, as_setting(intersect.feature)) if intersect else None,
+        language_models={name: as_setting(x.feature) for name, x in program.intersects.items()},
+        always_searches=bool(program.windows or program.stacked),
+        only_with=_only_with(program, numbers),
         word_penalty=(as_setting(penalize.amount), as_setting(penalize.feature))
         if penalize
         else None,
         help=" ".join(line.lstrip("# ").strip() for line in opening_comment),
     )
+
+
+def _only_with(program: Program, numbers: dict[str, int]) -> dict[int, str]:
+    optional = {d.name for d in program.declarations if d.optional and d.scope == "model"}
+    optional -= {d.name for d in program.declarations if d.scope == "input"}
+
+    def needs(rule: n.Rule) -> set[str]:
+        atoms = (x for x in rule.atoms if x.role is not n.Role.NEGATED)
+        read = (x.relation for x in atoms if program.relations[x.relation].provided)
+        return {name.partition(".")[0] for name in read} & optional
+
+    found = {}
+    for name, number in numbers.items():
+        users = [needs(r) for r in program.rules if any(x.relation == name for x in r.atoms)]
+        if program.relations[name].provided and (
+            common := optional.intersection(*users) - {name.partition(".")[0]}
+        ):
+            found[number] = min(common)
+    return found
 
 
 def _source(relation: Relation) -> Source:

@@ -5,6 +5,7 @@ import math
 from dedux.check.program import GOAL, Program, Relation
 from dedux.errors import Report, suggest
 from dedux.semirings import SEMIRINGS
+from dedux.sets import signature
 from dedux.syntax import nodes as n
 from dedux.values import INT_RANGE
 
@@ -98,6 +99,8 @@ def _check_node(program: Program, node: n.Literal | n.Piece, report: Report) -> 
             if len(args) != len(columns := program.functions[op].columns):
                 remedy = f"write it as `{op}({', '.join(column.name for column in columns)})`"
                 report.error(node.at, f"`{op}` takes {len(columns)} arguments", remedy)
+        case n.Op(op, args) if (known := signature(op)) and len(args) != len(known[0]):
+            report.error(node.at, f"`{op}` takes a set and a range", f"write `{op}(Set, I, J)`")
         case n.Op("min" | "max", (_,)):
             report.error(node.at, f"`{node.op}` needs two arguments or more", "add one")
         case n.Op("concat", args) if len(args) != 2:

@@ -6,9 +6,10 @@ from dedux.errors import Report, suggest
 from dedux.interface import Shape
 from dedux.syntax import nodes as n
 
-MAX_PATTERN_COLUMNS = 16  # DX_MAX_ESTIMATE_COLUMNS
+MAX_PATTERN_COLUMNS = 64
 BEAM_LIMITS: dict[str, tuple[tuple[type, ...], str]] = {
     "pop": ((int,), "an integer"),
+    "top": ((int,), "an integer"),
     "keep": ((int,), "an integer"),
     "within": ((int, float), "a number"),
 }
@@ -23,7 +24,7 @@ def check_search(program: Program, report: Report) -> None:
         if not isinstance(value.value if isinstance(value, n.Const) else value, kinds):
             report.error(expr.at, f"this must be {what}", "write a constant or a param")
 
-    if intersect := program.intersect:
+    for intersect in program.intersects.values():
         setting(intersect.feature, (str,), "a feature's name")
         models = [
             d.name
@@ -33,8 +34,10 @@ def check_search(program: Program, report: Report) -> None:
         if intersect.model not in models:
             remedy = suggest(intersect.model, models, f"declare `model {intersect.model}: ngram.`")
             report.error(intersect.at, f"`{intersect.model}` is not a language model", remedy)
-        if GOAL in program.relations and program.relations[GOAL].shape is Shape.SILENT:
-            report.error(intersect.at, "`goal` yields nothing to score", "add `yields` to a rule")
+    if GOAL in program.relations and program.relations[GOAL].shape is Shape.SILENT:
+        stacks = (program.beams[name, "pop"] for name in program.stacked)
+        for x in (*program.intersects.values(), *program.windows.values(), *stacks):
+            report.error(x.at, "`goal` yields nothing to score", "add `yields` to a rule")
     if penalize := program.penalize:
         setting(penalize.amount, (int, float), "a number")
         setting(penalize.feature, (str,), "a feature's name")
@@ -44,31 +47,30 @@ def check_search(program: Program, report: Report) -> None:
         name = beam.pattern.relation
         if beam.kind not in BEAM_LIMITS:
             report.error(
-                beam.at, f"unknown kind of beam `{beam.kind}`", "write keep, within or pop"
+                beam.at, f"unknown kind of beam `{beam.kind}`", "write keep, within, pop or top"
             )
             continue
         setting(beam.limit, *BEAM_LIMITS[beam.kind])
-        if beam.kind != "pop":
+        if beam.kind in ("keep", "within"):
             _check_pattern(program, beam.pattern, report)
             other = program.beams.get((name, "keep"), beam)
             if named_columns(other.pattern) != named_columns(beam.pattern):
                 report.error(
                     beam.at, f"its groups differ from those at {other.at}", "use one pattern"
                 )
-        elif beam.pattern.args:
-            report.error(
-                beam.pattern.at, "a pop limit is for each item", f"write `beam {name} pop`"
-            )
-        elif _is_known(program, beam.pattern, report) and not (
-            intersect and program.relations[name].shape in (Shape.STRING, Shape.TUPLE)
-        ):
-            message = f"`{name}` has no hypotheses to pop"
-            report.error(beam.at, message, "a pop limit needs `intersect`, and items that yield")
-    for estimate in program.estimates.values():
-        if _check_pattern(program, estimate.pattern, report) & _check_pattern(
-            program, estimate.by, report
-        ):
-            _check_estimate(program, estimate, report)
+        else:
+            _check_hypothesis_limit(program, beam, report)
+
+
+def _check_hypothesis_limit(program: Program, beam: n.Beam, report: Report) -> None:
+    name = beam.pattern.relation
+    if beam.kind == "top" and beam.pattern.args:
+        report.error(beam.pattern.at, "this limit is for each item", f"write `beam {name} top`")
+    elif (_check_pattern if beam.pattern.args else _is_known)(program, beam.pattern, report):
+        shapes = (Shape.STRING, Shape.TUPLE, *[Shape.TEMPLATE] * (beam.kind == "top"))
+        if not program.searches or program.relations[name].shape not in shapes:
+            remedy = "this limit needs `intersect`, and items that yield"
+            report.error(beam.at, f"`{name}` has no hypotheses to limit", remedy)
 
 
 def named_columns(pattern: n.Atom) -> list[int]:
@@ -93,17 +95,3 @@ def _check_pattern(program: Program, pattern: n.Atom, report: Report) -> bool:
         message = f"expected {arity} different variables here, and at most {MAX_PATTERN_COLUMNS}"
         report.error(pattern.at, message, "write a variable or `_` for each argument")
     return fits
-
-
-def _check_estimate(program: Program, estimate: n.Estimate, report: Report) -> None:
-    own, other = (
-        program.relations[atom.relation].types for atom in (estimate.pattern, estimate.by)
-    )
-    for column, arg in enumerate(estimate.by.args):
-        if arg not in estimate.pattern.args:
-            report.error(arg.at, "this is not an argument of the item", "use one of its variables")
-        elif own and other:
-            kinds = (own[estimate.pattern.args.index(arg)], other[column])
-            if kinds[0] is not kinds[1] and any(kind.is_number for kind in kinds):
-                message = f"type mismatch: {kinds[0].value} in the item, but {kinds[1].value} here"
-                report.error(arg.at, message, "check the order of the arguments")

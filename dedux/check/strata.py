@@ -2,30 +2,36 @@
 
 from collections.abc import Mapping
 
-from dedux.check.program import Program, plain_name
+from dedux.check.program import Program, is_on_demand, plain_name
 from dedux.errors import Report
 from dedux.graphs import reachable
 from dedux.syntax import nodes as n
 
 
 def dependencies(
-    rules: list[n.Rule], estimates: Mapping[str, n.Estimate] | None = None
+    rules: list[n.Rule], demands: Mapping[str, list[str]] | None = None
 ) -> dict[str, list[str]]:
-    graph = {name: [estimate.by.relation] for name, estimate in (estimates or {}).items()}
+    graph = {name: list(heads) for name, heads in (demands or {}).items()}
     for rule in rules:
-        graph.setdefault(rule.head.relation, []).extend(atom.relation for atom in rule.atoms)
+        atoms = rule.atoms[is_on_demand(rule.head.relation) :]
+        graph.setdefault(rule.head.relation, []).extend(atom.relation for atom in atoms)
     return graph
 
 
 def check_strata(program: Program, rules: list[n.Rule], report: Report) -> None:
-    graph = dependencies(rules, program.estimates)
-    for name, estimate in program.estimates.items():
-        if name in reachable(graph, [estimate.by.relation]):
-            message = f"the estimate must be finished first, but it depends on `{name}`"
-            report.error(
-                estimate.by.at, message, "derive it from a coarser model, or from the input"
-            )
-    for rule in rules:
+    graph = dependencies(rules, program.demands)
+    for rule in (rule for rule in rules if is_on_demand(rule.head.relation)):
+        for atom in rule.atoms[1:]:
+            if rule.head.relation in reachable(graph, [atom.relation]):
+                name = plain_name(rule.head.relation)
+                what = f"`{name}`" if name in program.estimates else "what the window scores"
+                report.error(
+                    atom.at,
+                    f"`{plain_name(atom.relation)}` must be finished first, but it depends "
+                    f"on {what}",
+                    "derive it from a coarser model, or from the input",
+                )
+    for rule in (rule for rule in rules if not is_on_demand(rule.head.relation)):
         for literal in rule.body:
             if isinstance(literal, n.ValueOf):
                 what, atom = "`value`", literal.atom

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from dedux.check.program import Program, plain_name
 from dedux.check.typing_rules import RuleTypes
 from dedux.errors import Report
+from dedux.sets import signature
 from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
 from dedux.values import Type
@@ -17,6 +18,8 @@ def _a(kind: Type) -> str:
 
 
 def _clash(a: Type, b: Type) -> bool:
+    if Type.SET in (a, b):
+        return a is not b and Type.TERM not in (a, b)
     return (a.is_number and b.is_never_number) or (a.is_never_number and b.is_number)
 
 
@@ -135,6 +138,12 @@ class _RuleChecker:
                 for arg in args:
                     if not _fits(self.types.of(arg), Type.SYMBOL):
                         self._mismatch(arg, "`concat` needs symbols")
+            case n.Op(op, args) if known := signature(op):
+                for arg, kind in zip(args, known[0], strict=True):
+                    if not _fits(self.types.of(arg), kind):
+                        self._mismatch(arg, f"`{plain_name(op)}` needs {_a(kind)} here")
+            case n.Compare("<" | "<=" | ">" | ">=", left) if self.types.of(left) is Type.SET:
+                self._mismatch(left, "sets have no order", "compare them with == or !=")
             case n.Op(op, args):
                 for arg in args:
                     self._need_number(arg, f"`{op.replace('neg', '-')}` needs numbers")

@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping
 from dedux.check.declarations import FUNCTION_RESULTS
 from dedux.check.program import Program
 from dedux.semirings import SEMIRINGS
+from dedux.sets import signature
 from dedux.syntax import nodes as n
 from dedux.values import Type, type_of_scalar
 
 Columns = Mapping[str, tuple[Type, ...]]
 
 # A variable that stands in several columns takes the most specific of their types.
-_BY_SPECIFICITY = (Type.INT, Type.FLOAT, Type.SYMBOL, Type.STRUCTURE, Type.TERM)
+_BY_SPECIFICITY = (Type.INT, Type.FLOAT, Type.SYMBOL, Type.SET, Type.STRUCTURE, Type.TERM)
 
 
 def is_solvable(pattern: n.Expr, bound: Collection[str]) -> bool:
@@ -30,6 +31,8 @@ def is_solvable(pattern: n.Expr, bound: Collection[str]) -> bool:
 
 
 def operation_type(op: str, operands: Collection[Type]) -> Type:
+    if known := signature(op):
+        return known[1]
     if op == "words":
         return Type.INT
     if op == "concat":

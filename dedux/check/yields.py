@@ -88,10 +88,10 @@ def check_yield(program: Program, rule: n.Rule, report: Report) -> None:
                     report.error(node.at, f"`{name}` holds templates", f"fill them: `{name}(...)`")
             case n.Apply():
                 _check_application(program, rule, node, report)
-            case n.Bracket() if program.intersect:
+            case n.Bracket() if program.searches:
                 message = "a language model cannot score brackets"
                 report.error(node.at, message, "remove them; --show-tree prints the derivation")
-    if program.intersect or program.penalize:
+    if program.searches or program.penalize:
         uses = Counter(node.index for node in nodes if isinstance(node, n.Antecedent))
         for index, atom in enumerate(rule.factors):
             if program.relations[atom.relation].shape is not Shape.SILENT and uses[index] != 1:

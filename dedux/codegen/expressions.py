@@ -1,6 +1,7 @@
 """Expressions, conversions and pattern matching, as C statements.
 
-An int is an int64_t, a float a double, and anything else the number of a term.
+An int is an int64_t, a float a double, a set a word as in set.h, and anything else the number
+of a term.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from dedux.check.normalize import is_ground
 from dedux.check.typing_rules import RuleTypes, operation_type
 from dedux.codegen.writer import Unit, identifier
 from dedux.interface import Setting
+from dedux.sets import EMPTY_SET, OVER_HOLES, SET_FUNCTIONS, signature
 from dedux.syntax import nodes as n
 from dedux.values import Type
 
@@ -114,6 +116,8 @@ class Expressions:
                     f"dx_count_words({TERMS}, {self.term(self.value(words))}, {has_gaps})", kind
                 )
         operands = [self.value(arg) for arg in expr.args]
+        if signature(expr.op):
+            return self.on_sets(expr.op, operands)
         function = self.unit.plan.spec.program.functions.get(expr.op)
         return self.call(function, operands, kind) if function else self.apply(expr.op, operands)
 
@@ -131,6 +135,24 @@ class Expressions:
         if kind is Type.FLOAT:
             self.check(f'isnan({result.code}) ? "a function returned NaN" : NULL')
         return result
+
+    def on_sets(self, op: str, args: list[CValue]) -> CValue:
+        name, _, head = op.partition("@")
+        kinds, result = SET_FUNCTIONS[name]
+        wrong_type = f'"`{name}` takes a set and integers"'
+        codes = ", ".join(
+            self.require(arg, kind, wrong_type).code for arg, kind in zip(args, kinds, strict=True)
+        )
+        if name == EMPTY_SET:
+            return CValue("0", result)
+        if name == OVER_HOLES:
+            call = f"dx_over_holes(chart, search, {self.unit.function_id(head)}, {codes})"
+            return self.declare(CValue(call, result))
+        if result is Type.INT:
+            return self.declare(CValue(f"dx_{identifier(name)}({TERMS}, {codes})", result))
+        changed = self.declare(CValue("0", result))
+        self.check(f"dx_{identifier(name)}({TERMS}, {codes}, &{changed.code})")
+        return changed
 
     def functor(self, name: str) -> str:
         return self.unit.value(Setting(name), Type.SYMBOL)
@@ -161,7 +183,7 @@ class Expressions:
     def term(self, value: CValue) -> str:
         return (
             f"dx_box_{value.type.value}({TERMS}, {value.code})"
-            if value.type.is_number
+            if value.type.is_number or value.type is Type.SET
             else value.code
         )
 
@@ -175,8 +197,10 @@ class Expressions:
             return CValue(f"(int64_t){value.code}", kind), f"dx_is_integral({value.code})"
         if kind in (Type.TERM, Type.STRUCTURE):
             boxed = CValue(self.term(value), kind)
-            return self.declare(boxed) if value.type.is_number else boxed, None
+            return boxed if boxed.code == value.code else self.declare(boxed), None
         word = self.declare(CValue("0", Type.TERM)).code
+        if kind is Type.SET:
+            return CValue(word, kind), f"dx_unbox_set({TERMS}, {self.term(value)}, &{word})"
         return from_word(
             word, kind
         ), f"dx_unbox({TERMS}, {self.term(value)}, '{kind.code}', &{word})"
@@ -202,7 +226,7 @@ class Expressions:
             return f"dx_compare_int_float({left.code}, {right.code}) {op} 0"
         if kinds == (Type.FLOAT, Type.INT):
             return f"0 {op} dx_compare_int_float({right.code}, {left.code})"
-        if left.type.is_number and right.type.is_number:
+        if (left.type.is_number and right.type.is_number) or kinds == (Type.SET, Type.SET):
             return f"{left.code} {op} {right.code}"
         if op in ("==", "!="):
             return f"{self.term(left)} {op} {self.term(right)}"

@@ -28,26 +28,33 @@ class JoinWriter:
         self.atoms = self.rule.atoms
         self.code = Expressions(unit, join.rule)
         self.items: dict[int, str] = {}
+        self.reading = unit.plan.spec.tables[self.rule.head.relation].semiring.reading
 
     def write(self) -> None:
         self.out.comment(unparse(self.rule))
         with self.unit.timed(self.join.rule), self.out.block("do", "} while (0);"):
-            finished = (a.relation for a in self.atoms if a.role is not n.Role.NEGATED)
+            finished = (
+                a.relation
+                for i, a in enumerate(self.atoms)
+                if a.role is not n.Role.NEGATED and i != self.join.trigger
+            )
             for name in dict.fromkeys(name for name in finished if name not in self.recursive):
                 self.out.line(f"if (!chart->tables[{self.unit.table_id(name)}].items.count) {SKIP}")
             if self.join.trigger is not None:
                 self._bind_item(self.join.trigger, "item", ())
-            self._steps(self.join.steps, self._fire)
+            self._steps(self.join.steps, self.fire)
 
-    def _fire(self) -> None:
+    def tails(self) -> list[str]:
         read = {id(x.atom) for x in self.rule.body if isinstance(x, n.ValueOf)}
-        tails = [
+        return [
             self.items[i]
             for i, atom in enumerate(self.atoms)
             if atom.role is n.Role.FACTOR and id(atom) not in read
         ]
+
+    def fire(self) -> None:
         variables = [self.code.variable(name).code for name in firing_variables(self.rule)]
-        self.out.line(f"fire_{self.join.rule}({', '.join(['chart', *tails, *variables])});")
+        self.out.line(f"fire_{self.join.rule}({', '.join(['chart', *self.tails(), *variables])});")
 
     def _steps(self, steps: Steps, finish: Callable[[], None], found: str | None = None) -> None:
         """`found` is the items for the first step, if they have been looked up already."""

@@ -1,11 +1,12 @@
 """The whole C file: a function for each rule, each component's loops, and their description."""
 
 from dedux.check.describe import as_setting, source_numbers
-from dedux.check.program import GOAL, plain_name
+from dedux.check.program import GOAL, estimate_name, is_on_demand, plain_name
 from dedux.check.search import named_columns
 from dedux.codegen.firing import write_firing
 from dedux.codegen.joins import JoinWriter, write_indexing
 from dedux.codegen.kernel import write_kernel
+from dedux.codegen.on_demand import write_on_demand
 from dedux.codegen.user_code import write_user_code
 from dedux.codegen.writer import Unit, array, c_bool
 from dedux.codegen.yields import YieldCode, compile_yield
@@ -15,6 +16,7 @@ from dedux.plan.loops import Component, Join
 from dedux.plan.planner import Plan
 from dedux.syntax import nodes as n
 from dedux.syntax.unparse import unparse
+from dedux.transform.anchors import starting_output
 from dedux.transform.specialize import Specialized, Table
 from dedux.variants import Purpose
 
@@ -28,7 +30,9 @@ def generate(plan: Plan) -> Compiled:
         out.line(f'#include "semiring_{native}.h"')
     out.line()
     out.line(f"enum {{ {', '.join([*map(unit.table_id, spec.tables), 'RELATIONS'])} }};")
-    for name in dict.fromkeys(rule.head.relation for rule in spec.rules):
+    for name in dict.fromkeys(
+        rule.head.relation for rule in spec.rules if not is_on_demand(rule.head.relation)
+    ):
         table, number_of = spec.tables[name], unit.table_id(name)
         out.line(
             f"DX_DEFINE_ITEM(item_of_{number_of}, {number_of}, {_semiring(table)}, "
@@ -36,8 +40,10 @@ def generate(plan: Plan) -> Compiled:
         )
     yields = [compile_yield(unit, number) for number in range(len(spec.rules))]
     for number, code in enumerate(yields):
-        out.line()
-        write_firing(unit, number, code)
+        if not is_on_demand(spec.rules[number].head.relation):
+            out.line()
+            write_firing(unit, number, code)
+    windows = write_on_demand(unit)
     components = [
         _write_component(unit, i, component) for i, component in enumerate(plan.components)
     ]
@@ -50,7 +56,7 @@ def generate(plan: Plan) -> Compiled:
         t.name: numbers.get(plain_name(t.name)) if t.relation.has_facts else None
         for t in spec.tables.values()
     }
-    _write_description(unit, sources, yields, components)
+    _write_description(unit, sources, yields, components, windows)
     written = (program.written[rule.at] for rule in spec.rules)
     return Compiled(
         c_source="\n".join(out.lines) + "\n",
@@ -64,6 +70,16 @@ def generate(plan: Plan) -> Compiled:
         relations=tuple(_relation_info(spec, table) for table in spec.tables.values()),
         rules=tuple(RuleInfo(rule.label, str(rule.at), unparse(rule)) for rule in written),
         constants=tuple(setting for setting, _ in unit.constants),
+        estimated_features=tuple(
+            dict.fromkeys(
+                as_setting(x.name)
+                for rule in spec.rules
+                for x in rule.body
+                if is_on_demand(rule.head.relation)
+                and isinstance(x, n.Feature)
+                and isinstance(x.name, n.Const | n.Param)
+            )
+        ),
     )
 
 
@@ -87,13 +103,14 @@ def _only_for_kernel(plan: Plan, name: str) -> bool:
 
 
 def _relation_info(spec: Specialized, table: Table) -> RelationInfo:
-    beams = [beam for (name, _), beam in spec.beams.items() if name == table.name]
-    estimate = spec.estimates.get(table.name)
+    # What a reader takes from each input is limited like the model's part.
+    names = (table.name, table.name.removesuffix("@input"))
+    beams = {kind: beam for (name, kind), beam in spec.beams.items() if name in names}
+    columns = {kind: tuple(named_columns(beam.pattern)) for kind, beam in beams.items()}
     control = Control(
-        {beam.kind: as_setting(beam.limit) for beam in beams},
-        tuple(sorted({column for beam in beams for column in named_columns(beam.pattern)})),
-        list(spec.tables).index(estimate.by.relation) if estimate else None,
-        tuple(map(estimate.pattern.args.index, estimate.by.args)) if estimate else (),
+        {kind: as_setting(beam.limit) for kind, beam in beams.items()},
+        columns.get("keep", columns.get("within", ())),
+        columns["pop"] if "pop" in beams and beams["pop"].pattern.args else None,
     )
     provided, name = table.relation.provided, plain_name(table.name)
     is_own = table.name in (name, f"{name}@input") and (
@@ -174,16 +191,25 @@ def _write_rank(unit: Unit, number: int, component: Component) -> str:
                 for i, c in enumerate(rank.coefficients)
                 if c
             )
-            value = f"((DxRank){rank.offset}{columns}) * {stages} + {rank.stage}"
+            sign, swept = component.sweep or (1, {})
+            first = f"{'~' * (sign < 0)}item->args[{swept[name]}]" if swept else "0"
+            value = (
+                f"(DxRank){{{first}, ((DxWide){rank.offset}{columns}) * {stages} + {rank.stage}}}"
+            )
             out.line(f"if (item->relation == {unit.table_id(name)}) return {value};")
-        out.line("return 0;")
+        out.line("return (DxRank){0};")
     return f"rank_{number}"
 
 
 def _write_description(
-    unit: Unit, sources: dict[str, int | None], yields: list[YieldCode], components: list[str]
+    unit: Unit,
+    sources: dict[str, int | None],
+    yields: list[YieldCode],
+    components: list[str],
+    windows: list[str],
 ) -> None:
     out, tables = unit.out, unit.plan.spec.tables
+    starting, estimates = starting_output(unit.plan.spec), unit.plan.spec.estimates
 
     def relation(table: Table) -> str:
         source, given = sources[table.name], table.relation
@@ -211,6 +237,8 @@ def _write_description(
             next((key[0].column for key in unit.plan.indexes[table.name] if key), -1),
             c_bool(_only_facts(unit.plan, table.name)),
             c_bool(_only_for_kernel(unit.plan, table.name)),
+            c_bool(table.name in starting),
+            unit.function_id(estimate_name(table.name)) if table.name in estimates else "NULL",
         )
         return f"{{{', '.join(map(str, fields))}}}"
 
@@ -222,6 +250,7 @@ def _write_description(
         ("DxRelation", "relation", [relation(table) for table in tables.values()]),
         ("DxRule", "rule", [rule(code) for code in yields]),
         ("DxComponent", "component", components),
+        ("DxWindow", "window", windows),
     )
     out.line()
     with out.block("static const DxProgram dx_this_program =", "};"):

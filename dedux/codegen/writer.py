@@ -80,6 +80,10 @@ class Unit:
     def table_id(self, name: str) -> str:
         return f"R{list(self.plan.spec.tables).index(name)}_{identifier(name)}"
 
+    def function_id(self, name: str) -> str:
+        """Of the on-demand rules with this head."""
+        return f"score_{self.table_id(name)}"
+
     @property
     def profiles(self) -> bool:
         return self.plan.variant.profiles

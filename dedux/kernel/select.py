@@ -128,8 +128,10 @@ def _choose_tables(spec: Specialized, planned: Sequence[Component]) -> tuple[Com
     """The ordered component, and every table of the kernel in the order in which it is derived."""
     if spec.main.native not in ("best", "inside", "count"):
         raise Unsuitable(f"the semiring {spec.main.name} has no arithmetic on doubles")
-    if spec.estimates or spec.program.best_first or spec.pruned:
+    if spec.demands or spec.program.best_first or spec.pruned:
         raise Unsuitable("the spec controls its own search")
+    if any(Type.SET in table.types for table in spec.tables.values()):
+        raise Unsuitable("a column holds sets")
     recursive = [
         c
         for c in planned

@@ -15,9 +15,9 @@ def joined_with_goal(
 ) -> list[str]:
     """The tables that share one agenda with the goal, so that finding it ends the search."""
     goal = spec.tables.get(GOAL)
-    if not (goal and goal.semiring.selective and goal.per_input):
+    if not (goal and goal.semiring.selective and goal.per_input) or spec.program.stacked:
         return []
-    finished = [estimate.by.relation for estimate in spec.estimates.values()]
+    finished = [head for heads in spec.demands.values() for head in heads]
     for rule in spec.rules:
         finished += [x.atom.relation for x in rule.body if isinstance(x, n.ValueOf)]
         finished += [atom.relation for atom in rule.atoms if atom.role is n.Role.NEGATED]
@@ -32,7 +32,7 @@ def joined_with_goal(
     ]
     asked = spec.program.best_first or bool(spec.estimates)
     if asked:
-        searched = {name for group in cycles for name in group} | (spec.estimates.keys() & free)
+        searched = {name for group in cycles for name in group} | (spec.estimates & free)
     else:
         searched = set(cycles[-1]) if cycles and lacks_order(cycles[-1]) else set()
     return [

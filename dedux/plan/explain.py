@@ -10,7 +10,7 @@ from dedux.syntax.unparse import unparse
 
 
 def explain_agendas(plan: Plan) -> Iterator[str]:
-    for component in plan.components:
+    for component in (c for c in plan.components if c.names[0] not in plan.on_demand):
         when = "for each input" if component.tables[0].per_input else "once"
         attempt = "best first, or if an item improves late, " * component.best_first
         yield f"{', '.join(component.names)}: {when}; {attempt}{_agenda(plan, component)}"
@@ -18,6 +18,11 @@ def explain_agendas(plan: Plan) -> Iterator[str]:
             values = f"in {table.semiring.name}" if table.has_values else "existence only"
             details = [values]
             if not component.order.is_trivial:
+                if component.sweep:
+                    sign, columns = component.sweep
+                    details.append(
+                        f"by {'rising' if sign > 0 else 'falling'} ${columns[table.name] + 1}"
+                    )
                 details.append(f"rank {_rank(component.order.ranks[table.name])}")
             details += [
                 f"index on ({', '.join(map(_key_part, key))})" for key in plan.indexes[table.name]

@@ -231,7 +231,10 @@ class JoinPlanner:
                 parts = (left, right)
                 if any(self.types.of(x) in (Type.TERM, Type.STRUCTURE) for x in parts):
                     return True
-        return any(isinstance(x, n.Op) and not self._is_small_step(x) for x in n.walk(*parts))
+        return any(isinstance(x, n.Op) and not self._is_safe(x) for x in n.walk(*parts))
 
-    def _is_small_step(self, op: n.Op) -> bool:
+    def _is_safe(self, op: n.Op) -> bool:
+        is_total = op.op in ("min", "max", "set.count", "set.next", "set.gap")
+        if is_total and all(self.types.of(x) is not Type.TERM for x in op.args):
+            return True
         return n.is_small_step(op) and self.types.of(op) is Type.INT

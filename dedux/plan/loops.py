@@ -98,6 +98,8 @@ class Component:
     rising: list[Join]  # fired once it is finished
     best_first: bool = False  # tried before the buckets
     only_lowers: bool = False
+    # Before the rank, items go by one column of each table, rising (1) or falling (-1).
+    sweep: tuple[int, dict[str, int]] | None = None
 
     @property
     def names(self) -> list[str]:

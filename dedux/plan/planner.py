@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from dedux.check.program import GOAL, Program
+from dedux.check.program import GOAL, Program, is_on_demand
 from dedux.check.strata import dependencies
 from dedux.check.typing_rules import RuleTypes
 from dedux.graphs import components
@@ -17,6 +17,7 @@ from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants
 from dedux.plan.joins import JoinPlanner
 from dedux.plan.loops import Choice, Component, Compute, Join, Key, Scan, Steps
 from dedux.plan.order import find_order
+from dedux.plan.sweep import add_sweep
 from dedux.transform.facts import separate_facts
 from dedux.transform.fold import fold
 from dedux.transform.specialize import Specialized, specialize
@@ -32,6 +33,7 @@ class Plan:
     indexes: dict[str, list[Key]]  # by table: each index's key
     variant: Variant
     kernel: Kernel | str  # or why there is none
+    on_demand: dict[str, list[Join]]  # by head
 
     def is_prunable(self, table: str) -> bool:
         """What rests on a pruned item of its own component is pruned with it."""
@@ -66,7 +68,7 @@ def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Pl
     """Unless a kernel or the reason for none is given, it plans one, or raises Unsuitable."""
     columns = {name: table.types for name, table in spec.tables.items()}
     types = [RuleTypes(rule, columns, spec.program) for rule in spec.rules]
-    graph = {name: list[str]() for name in spec.tables} | dependencies(spec.rules, spec.estimates)
+    graph = {name: list[str]() for name in spec.tables} | dependencies(spec.rules, spec.demands)
     invariants: Invariants = {}
     groups = components(graph)
     planned = [_plan_component(spec, types, names, invariants, variant) for names in groups]
@@ -80,15 +82,39 @@ def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Pl
         planned = [
             whole if GOAL in names else planned[groups.index(names)] for names in components(graph)
         ]
+    if "order" not in variant.without:
+        planned = [_with_sweep(spec, types, component, invariants) for component in planned]
+    on_demand = {name: list[Join]() for name in spec.tables if is_on_demand(name)}
+    for number, rule in enumerate(spec.rules):
+        if rule.head.relation in on_demand:
+            steps = JoinPlanner(rule, types[number], spec.tables).plan(0)
+            on_demand[rule.head.relation].append(Join(number, 0, steps))
     indexes: dict[str, list[Key]] = {name: [] for name in spec.tables}
-    for component in planned:
-        for join in component.joins:
+    for joins, growing in (
+        *((component.joins, component.names) for component in planned),
+        *((joins, []) for joins in on_demand.values()),
+    ):
+        for join in joins:
             for scan in _scans(join.steps):
                 name = spec.rules[join.rule].atoms[scan.atom].relation
                 # A finished table lists its items already.
-                if (scan.key or name in component.names) and scan.key not in indexes[name]:
+                if (scan.key or name in growing) and scan.key not in indexes[name]:
                     indexes[name].append(scan.key)
-    return Plan(spec, types, planned, indexes, variant, kernel)
+    return Plan(spec, types, planned, indexes, variant, kernel, on_demand)
+
+
+def _with_sweep(
+    spec: Specialized, types: list[RuleTypes], component: Component, invariants: Invariants
+) -> Component:
+    """Best-first order needs every trigger, and a beam's groups must finish together."""
+    if (
+        component.best_first
+        or spec.pruned.intersection(component.names)
+        or not component.order.uses_columns
+    ):
+        return component
+    rules = {j.rule: RuleArithmetic(spec.rules[j.rule], types[j.rule]) for j in component.joins}
+    return add_sweep(component, rules, invariants)
 
 
 def _plan_component(
@@ -101,6 +127,7 @@ def _plan_component(
     tables = [spec.tables[name] for name in names]
     rules = {i: rule for i, rule in enumerate(spec.rules) if rule.head.relation in names}
     arithmetic = {i: RuleArithmetic(rule, types[i]) for i, rule in rules.items()}
+    arithmetic = {} if is_on_demand(names[0]) else arithmetic
     infer_invariants(tables, list(arithmetic.values()), invariants)
     component = Component(
         tables,
@@ -110,6 +137,8 @@ def _plan_component(
         [],
     )
     for number, rule in rules.items():
+        if is_on_demand(rule.head.relation):
+            continue
         planner = JoinPlanner(rule, types[number], spec.tables)
         triggers = [i for i, atom in enumerate(rule.atoms) if atom.relation in names]
         if not triggers:

@@ -124,8 +124,8 @@ def _language_models(
     """Each also gets the default weight of the spec's own name for the feature."""
     if not entries:
         raise OptionError(f"{flag(declaration.name)} takes at least one language model")
-    intersected, feature = interface.language_model or (None, None)
-    name = feature.resolve(params) if feature and intersected == declaration.name else None
+    feature = interface.language_models.get(declaration.name)
+    name = feature.resolve(params) if feature else None
     models = as_language_models(entries, str(name))
     if name is None or max(declaration.sources) >= 0:
         first, *others = models

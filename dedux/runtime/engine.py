@@ -43,14 +43,26 @@ class Engine:
         c, ffi = self.core.c, self.core.ffi
         self.model = self._workspace(c.dx_model_new(load_program(compiled), loaded.store.pointer))
         amount, penalty = map(self._resolve, interface.word_penalty or (Setting(0), Setting("")))
-        lm = self._resolve(interface.language_model[1]) if interface.language_model else ""
-        values = [*map(self._resolve, compiled.constants), penalty, lm, f"{lm}_OOV"]
+        models = loaded.scorers if scores_output else []
+        names = [model.name for model in models]
+        estimated = [*names, *map(self._resolve, compiled.estimated_features)]
+        values = [*map(self._resolve, compiled.constants), penalty]
+        values += [x for name in names for x in (name, f"{name}_OOV")]
         encoded = wire.encode_all([*values, *(x for pair in loaded.weights.items() for x in pair)])
         settings = {
             "wire": ffi.from_buffer(encoded),
             "wire_size": len(encoded),
             "word_penalty": amount,
-            "ngrams": loaded.ngrams if scores_output else ffi.NULL,
+            "searches": scores_output,
+            "language_models": ffi.new(
+                "DxLanguageModel[]",
+                [
+                    (x.ngrams, x.factor, x.classes.pointer if x.classes else ffi.NULL)
+                    for x in models
+                ],
+            ),
+            "language_model_count": len(models),
+            "beam_unit": math.hypot(*(loaded.weights.get(name, 0) for name in estimated)),
             "controls": ffi.new(
                 "DxControl[]", [self._control(r.control) for r in compiled.relations]
             ),
@@ -77,8 +89,9 @@ class Engine:
             "keep": limits.get("keep", 0),
             "within": limits.get("within", math.inf),
             "group_columns": sum(1 << column for column in control.group_columns),
-            "estimate": -1 if control.estimate is None else control.estimate,
-            "estimate_columns": control.estimate_columns,
+            "top": limits.get("top", 0),
+            "stack_columns": sum(1 << column for column in control.stack_columns or ()),
+            "is_stacked": control.stack_columns is not None,
         }
 
     def _workspace(self, chart: Pointer) -> Workspace:

@@ -3,18 +3,31 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from dedux.errors import ModelError
 from dedux.formats.arrays import Dense
 from dedux.formats.cfg_facts import encode_grammar, read_grammar
+from dedux.formats.language_models import LanguageModel, read_classes
 from dedux.formats.rows import encode_rows
-from dedux.interface import Declaration, Interface
+from dedux.interface import Declaration, Interface, Source
 from dedux.runtime.arguments import Arguments, file_declarations
 from dedux.runtime.library import Pointer
 from dedux.runtime.store import Store
 from dedux.runtime.wire import encode_fact
-from dedux.values import Scalar
+from dedux.values import Scalar, Type
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A language model, as DxLanguageModel."""
+
+    name: str
+    ngrams: Pointer
+    owner: Store
+    factor: int
+    classes: Store | None
 
 
 @dataclass(frozen=True)
@@ -22,8 +35,7 @@ class Loaded:
     params: dict[str, Scalar]
     weights: dict[str, float]
     store: Store
-    ngrams: Pointer  # the model to intersect with, or None
-    ngram_stores: list[Store]  # which own the n-grams
+    scorers: list[Scorer]  # the language models to intersect with
     absent: frozenset[str]  # the optional relations that got no facts
     arrays: dict[int, Dense] = field(default_factory=dict)  # by source
 
@@ -40,14 +52,9 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
     ]
 
     # A language model has a vocabulary of its own, so it can load while the rest does.
-    models = [(d, paths, Store.new()) for d, paths in given if d.reader == "ngram"]
-    for _, (first, *others), _ in models:
-        if others or first.factor is not None or first.classes:
-            raise ModelError("only one language model, over whole words, is supported")
-        if interface.language_model and (feature := interface.language_model[1]).is_param:
-            params[str(feature.value)] = first.name
+    models = [(d, x, Store.new()) for d, entries in given if d.reader == "ngram" for x in entries]
     with ThreadPoolExecutor() as pool:
-        readers = [pool.submit(own.read, declaration, paths) for declaration, paths, own in models]
+        readers = [pool.submit(own.read, declaration, [x]) for declaration, x, own in models]
         for declaration, entries in given:
             if declaration.reader == "cfg":
                 grammar = read_grammar(entries)
@@ -58,20 +65,29 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
             elif declaration.reader != "ngram":
                 _fill(store, declaration, entries)
 
-    intersected = None
-    for (declaration, _, _), reader in zip(models, readers, strict=True):
+    scorers = []
+    for (declaration, model, own), reader in zip(models, readers, strict=True):
         ngrams = c.dx_arpa_model(reader.result())
         if max(declaration.sources) >= 0:
             store.require(c.dx_ngrams_to_facts(ngrams, store.pointer, declaration.sources))
-        if interface.language_model and interface.language_model[0] == declaration.name:
-            intersected = ngrams
-    stores = [own for _, _, own in models]
+        if declaration.name in interface.language_models:
+            factor = -1 if model.factor is None else model.factor
+            scorers.append(Scorer(model.name, ngrams, own, factor, _classes(model)))
     absent = frozenset(
         name
         for name, (_, number) in interface.optional_relations.items()
         if not c.dx_store_fact_count(store.pointer, number)
     )
-    return Loaded(params, arguments.weights, store, intersected, stores, absent, _arrays(given))
+    return Loaded(params, arguments.weights, store, scorers, absent, _arrays(given))
+
+
+def _classes(model: LanguageModel) -> Store | None:
+    if model.classes is None:
+        return None
+    store = Store.new([Source("classes", ("word", "class"), (Type.SYMBOL, Type.SYMBOL))])
+    pairs = read_classes(Path(model.classes)).items()
+    store.add(b"".join(encode_fact(0, pair, None) for pair in pairs))
+    return store
 
 
 def replace_facts(original: Loaded, replacements: dict[Declaration, Any]) -> Loaded:

@@ -81,7 +81,7 @@ class Snapshot:
             return self._runners[options, use]
 
     def _make(self, options: RunOptions, use: Use) -> Runner:
-        has_lm = self.loaded.ngrams is not None
+        has_lm = bool(self.loaded.scorers) or self.interface.always_searches
         method, patterns, compiled = prepare(
             self.interface,
             self.compiler,

@@ -8,10 +8,11 @@ from lark import Token, Transformer, v_args
 from lark.tree import Meta
 
 from dedux.errors import Position, Report
+from dedux.sets import EMPTY_SET, SET_FUNCTIONS
 from dedux.syntax import nodes as n
-from dedux.values import CONS, ESCAPES, NIL, PAIR
+from dedux.values import CONS, ESCAPES, NIL, NOTE, PAIR
 
-FUNCTIONS = ("min", "max", "abs", "log", "exp", "concat")
+FUNCTIONS = ("min", "max", "abs", "log", "exp", "concat", *SET_FUNCTIONS)
 
 
 @v_args(meta=True)
@@ -78,6 +79,9 @@ class Builder(Transformer[Token, list[n.Statement]]):
 
     def intersect(self, meta: Meta, children: list[Any]) -> n.Intersect:
         return n.Intersect(*children, at=self._at(meta))
+
+    def window(self, meta: Meta, children: list[Any]) -> n.Window:
+        return n.Window(*children, at=self._at(meta))
 
     def beam(self, meta: Meta, children: list[Any]) -> n.Beam:
         return n.Beam(*children, at=self._at(meta))
@@ -153,6 +157,9 @@ class Builder(Transformer[Token, list[n.Statement]]):
     def pair(self, meta: Meta, children: list[n.Expr]) -> n.Compound:
         return n.Compound(PAIR, tuple(children), at=self._at(meta))
 
+    def note(self, meta: Meta, children: list[n.Expr]) -> n.Compound:
+        return n.Compound(NOTE, tuple(children), at=self._at(meta))
+
     def bracket(self, meta: Meta, children: list[n.Piece]) -> n.Bracket:
         return n.Bracket(tuple(children), at=self._at(meta))
 
@@ -178,6 +185,9 @@ class Builder(Transformer[Token, list[n.Statement]]):
     def call(self, meta: Meta, children: list[Any]) -> n.Expr:
         name, *args = children
         return (n.Op if name in FUNCTIONS else n.Compound)(name, tuple(args), at=self._at(meta))
+
+    def empty_set(self, meta: Meta, _: list[Any]) -> n.Op:
+        return n.Op(EMPTY_SET, (), at=self._at(meta))
 
     def tail(self, _: Meta, children: list[n.Expr]) -> n.Expr:
         return children[0]

@@ -49,7 +49,7 @@ class Compound(Node):
 
 @dataclass(frozen=True)
 class Op(Node):
-    """Arithmetic: `+ - * / // %`, `neg`, `min`, `max`, `abs`, `log` or `exp`."""
+    """Arithmetic: `+ - * / // %`, `neg`, `min`, `max`, `abs`, `log` or `exp`; or a function."""
 
     op: str
     args: tuple["Expr", ...]
@@ -216,16 +216,24 @@ class Intersect(Node):
 
 
 @dataclass(frozen=True)
+class Window(Node):
+    """The relation's rules score each run of neighbouring words, or notes, of the output."""
+
+    relation: str
+    over: str
+
+
+@dataclass(frozen=True)
 class Beam(Node):
     pattern: Atom
-    kind: str  # pop, keep or within
+    kind: str  # pop, top, keep or within
     limit: Expr
 
 
 @dataclass(frozen=True)
 class Estimate(Node):
     pattern: Atom
-    by: Atom
+    body: tuple[Literal, ...]
 
 
 @dataclass(frozen=True)
@@ -262,6 +270,7 @@ Statement = (
     | DefaultWeight
     | Use
     | Intersect
+    | Window
     | Beam
     | Penalize
     | Estimate

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from dedux.sets import EMPTY_SET
 from dedux.syntax import nodes as n
-from dedux.values import CONS, NIL, PAIR, quote
+from dedux.values import CONS, NIL, NOTE, PAIR, quote
 
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2}
 
@@ -59,6 +60,10 @@ def _expression(expr: n.Expr, context: int) -> str:
             level = _PRECEDENCE[op]
             text = f"{_expression(left, level)} {op} {_expression(right, level + 1)}"
             return f"({text})" if level < context else text
+        case n.Op(op, ()) if op == EMPTY_SET:
+            return "{}"
+        case n.Compound(functor, (inner,)) if functor == NOTE:
+            return f"<{unparse(inner)}>"
         case n.Op("neg", (operand,)):
             return f"-{_expression(operand, 3)}"
         case n.Compound(functor, (left, right)) if functor == PAIR:
@@ -92,8 +97,10 @@ def _declaration(node: n.Statement) -> str:
             return f"intersect {model} as {unparse(name_of_feature)}."
         case n.Beam(pattern, kind, limit):
             return f"beam {unparse(pattern)} {kind} {unparse(limit)}."
-        case n.Estimate(pattern, by):
-            return f"estimate {unparse(pattern)} by {unparse(by)}."
+        case n.Window(relation, over):
+            return f"intersect {relation} over {over}."
+        case n.Estimate(pattern, body):
+            return f"estimate {unparse(pattern)} by {_commas(body)}."
         case n.Agenda(order):
             return f"agenda {order}."
         case n.DefaultFact(relation, weight):

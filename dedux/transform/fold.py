@@ -29,7 +29,7 @@ class _Fold:
 
 def fold(spec: Specialized) -> Specialized:
     # A new relation has no estimate and no beam, so it would change what the search finds.
-    if spec.estimates or spec.pruned:
+    if spec.demands or spec.pruned:
         return spec
     tables, done, numbers = dict(spec.tables), [], count(1)
     graph = dependencies(spec.rules)

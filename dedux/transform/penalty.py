@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import reduce
 
 from dedux.syntax import nodes as n
+from dedux.values import NOTE
 
 
 def add_word_penalty(penalize: n.Penalize | None, rule: n.Rule) -> n.Rule:
@@ -19,6 +20,8 @@ def add_word_penalty(penalize: n.Penalize | None, rule: n.Rule) -> n.Rule:
                 yield n.Op("words", (piece, n.Const(0, at=at)), at=at)
             case n.Apply(n.Var() as template):
                 yield n.Op("words", (template, n.Const(1, at=at)), at=at)
+            case n.Compound(functor) if functor == NOTE:
+                pass
             case n.Const() | n.Param() | n.Compound():
                 yield n.Const(1, at=at)
             case n.Bracket(pieces):

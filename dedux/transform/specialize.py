@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from dedux.check.program import GOAL, Program, Relation
+from dedux.check.program import GOAL, Program, Relation, estimate_name, plain_name
 from dedux.check.strata import dependencies
 from dedux.check.types import can_fire
 from dedux.graphs import reachable
@@ -40,9 +40,14 @@ class Specialized:
     tables: dict[str, Table]
     rules: list[n.Rule]
     main: Semiring
-    estimates: dict[str, n.Estimate]  # those that apply
+    demands: dict[str, list[str]]  # those that apply
     beams: dict[tuple[str, str], n.Beam]  # likewise
-    pruned: set[str]  # the relations that lose items to a beam, which a pop limit does not
+    pruned: set[str]  # the relations that lose items to a beam
+
+    @property
+    def estimates(self) -> set[str]:
+        """The relations that have one."""
+        return {name for name, heads in self.demands.items() if estimate_name(name) in heads}
 
 
 def specialize(
@@ -63,14 +68,15 @@ def specialize(
     needed: dict[tuple[str, Semiring], bool] = {}
     inhabited = {name for name, relation in relations.items() if relation.types is not None}
     beams = program.beams if main.has_scores else {}
-    pruned = {name for name, kind in beams if kind != "pop"}
-    estimates = {
-        name: estimate
-        for name, estimate in program.estimates.items()
-        if main.has_scores
-        and (main.selective or name in pruned)
-        and estimate.by.relation in inhabited
-    }
+    pruned = {name for name, kind in beams if kind in ("keep", "within")}
+    pruned |= set(program.stacked) if beams else set()
+
+    def applies(head: str) -> bool:
+        name = plain_name(head)
+        is_wanted = main.selective or name in pruned or name in program.windows
+        return main.has_scores and is_wanted and head in inhabited
+
+    demands = {name: list(filter(applies, heads)) for name, heads in program.demands.items()}
     todo = [(name, main, True) for name in (GOAL, *queried) if name in inhabited]
     while todo:
         name, semiring, valued = todo.pop()
@@ -80,8 +86,8 @@ def specialize(
         if (name, semiring) in needed and needed[name, semiring] >= valued:
             continue
         needed[name, semiring] = valued
-        if valued and semiring is main and name in estimates:
-            todo.append((estimates[name].by.relation, main, True))
+        if valued and semiring is main:
+            todo += [(head, main, True) for head in demands.get(name, ())]
         for literal in (literal for rule in by_head[name] for literal in rule.body):
             if isinstance(literal, n.Atom):
                 todo.append((literal.relation, semiring, valued and literal.role is n.Role.FACTOR))
@@ -118,8 +124,8 @@ def specialize(
         in_semiring(r, semiring, valued) for (name, semiring), valued in kept for r in by_head[name]
     ]
 
-    estimates = {name: x for name, x in estimates.items() if needed.get((name, main))}
-    graph = dependencies(rules, estimates)
+    demands = {name: heads for name, heads in demands.items() if heads and needed.get((name, main))}
+    graph = dependencies(rules, demands)
     inputs = {name for name, relation in relations.items() if "input" in relation.scopes}
     tables = {}
     for (name, semiring), valued in kept:
@@ -134,13 +140,14 @@ def specialize(
         tables[full_name] = Table(
             full_name, relation, relation.types, semiring, valued, shape, per_input
         )
-    return Specialized(program, tables, special, main, estimates, beams, pruned)
+    return Specialized(program, tables, special, main, demands, beams, pruned)
 
 
 def _able_to_fire(
     relations: dict[str, Relation], rules: list[n.Rule], absent: Collection[str]
 ) -> list[n.Rule]:
     filled = {name for name, r in relations.items() if r.has_facts and name not in absent}
+    filled |= {name for name, relation in relations.items() if relation.is_argument}
     while True:
         able = [rule for rule in rules if can_fire(rule, filled)]
         if (heads := {rule.head.relation for rule in able}) <= filled:

@@ -33,11 +33,7 @@ def _is_view(spec: Specialized, rule: n.Rule) -> bool:
         for arg, kind in zip(rule.head.args, table.types, strict=True)
         if isinstance(arg, n.Var)
     ]
-    controlled = {
-        *spec.estimates,
-        *(x.by.relation for x in spec.estimates.values()),
-        *(name for name, _ in spec.beams),
-    }
+    controlled = {*spec.demands, *(name for name, _ in spec.beams)}
     return (
         table.name not in {GOAL, *controlled}
         and not table.relation.has_facts

@@ -62,7 +62,7 @@ def test_a_pruned_forest_describes_what_was_built_and_says_so(tmp_path):
     for seed in range(12):
         for model, sentence, found in cases(seed, tmp_path, 3, pop_limit=2):
             chart = model.chart(sentence)
-            built = model.run(sentence, k_best=len(found)).derivations
+            built = chart.forest.best(len(found))
             check_distribution(chart.forest, [(d.score, d.output, d.features) for d in built])
             assert chart.value == approx(chart.forest.value)
             if len(built) < len(found):

@@ -85,11 +85,12 @@ def test_a_narrow_beam_scores_truly_and_admits_what_it_lost(tmp_path):
         system = System(seed, tmp_path, 3)
         model = HIERO.load(**system.options, pop_limit=seed % 3 + 1)
         for sentence, expected in system.cases():
-            result = model.run(sentence, k_best=len(expected) + 1)
-            assert bool(result.derivations) == bool(expected)
-            for d in result.derivations:
+            best, listed = model.run(sentence), model.run(sentence, k_best=5)
+            assert bool(best.derivations) == bool(expected)
+            assert len(listed.derivations) == min(5, len(expected))
+            for d in (*best.derivations, *listed.derivations):
                 assert approx(d.score) in [e[0] for e in expected if e[1] == d.output]
-            if len(result.derivations) < len(expected):
+            if expected and best.value != approx(expected[0][0]):
                 losses += 1
-                assert not result.exact
-    assert losses > 20
+                assert not best.exact
+    assert losses > 3

@@ -1,0 +1,84 @@
+/* Search fused with deduction: the items of a bucket that agree on some columns share one beam. */
+#include "agenda.h"
+#include "search.h"
+
+static const DxWidth BELOW_BEST = {0.8, 0.4};
+static const double MARGIN = 1;
+
+double dx_item_promise(DxChart *chart, DxSearch *search, DxItem *item) {
+    DxCubes *cubes = search ? &search->sweeper.cubes : NULL;
+    if (!cubes || !cubes->has_strings[item->relation])
+        return chart->program->relations[item->relation].semiring->score(item->value);
+    uint32_t node = item->flags & DX_SEARCHED && item->slot ? item->slot : dx_node_of(cubes, item);
+    return cubes->nodes.at[node].inside;
+}
+
+static bool in_same_stack(const DxChart *chart, const DxItem *a, const DxItem *b) {
+    if (a->relation != b->relation) return false;
+    for (uint64_t columns = chart->setup.controls[a->relation].stack_columns; columns;
+         columns &= columns - 1)
+        if (a->args[__builtin_ctzll(columns)] != b->args[__builtin_ctzll(columns)]) return false;
+    return true;
+}
+
+static void fill_stack(DxSearch *search, int relation) {
+    DxCubes *cubes = &search->sweeper.cubes;
+    for (size_t i = 0; i < search->stack.count; i++) {
+        const DxNode *node = &cubes->nodes.at[search->stack.at[i]];
+        for (uint32_t c = node->first_cube; c < node->end_cube; c++)
+            DX_EACH_NODE(tail, cubes, &cubes->cubes.at[c])
+        if (!tail->filled) dx_demand(search, (uint32_t)(tail - cubes->nodes.at));
+    }
+    /* One that another needs has now been filled by itself. */
+    size_t count = 0;
+    for (size_t i = 0; i < search->stack.count; i++) {
+        uint32_t number = search->stack.at[i];
+        DxNode *node = &cubes->nodes.at[number];
+        if (node->cycle_end) dx_demand(search, number);
+        if (node->filled) continue;
+        double outlook = dx_estimate(cubes->chart, search, node->item);
+        node = &cubes->nodes.at[number];
+        node->outlook = outlook > -INFINITY ? outlook : 0;
+        if (outlook == -INFINITY) node->end_cube = node->first_cube;
+        search->stack.at[count++] = number;
+    }
+    if (!count) return;
+    int64_t limit = dx_hypothesis_limit(search, relation);
+    DxBeam beam = {limit, -INFINITY, dx_beam_width(search, limit, BELOW_BEST),
+                   MARGIN * cubes->chart->setup.beam_unit};
+    if (cubes->chart->exact && dx_corner_count(cubes, search->stack.at, count) <= (double)limit)
+        beam.width = INFINITY;
+    dx_fill(search, search->stack.at, count, beam);
+}
+
+void dx_fill_stacks(DxSearch *search, DxItems items) {
+    DxCubes *cubes = &search->sweeper.cubes;
+    DxChart *chart = cubes->chart;
+    uint32_t first_new = (uint32_t)cubes->nodes.count;
+    DX_EACH (item, items)
+        if (chart->setup.controls[item->relation].is_stacked && !(item->flags & DX_PRUNED))
+            dx_node_of(cubes, item);
+    uint32_t end = (uint32_t)cubes->nodes.count;
+    for (uint32_t n = first_new; n < end; n++) {
+        DxNode *node = &cubes->nodes.at[n];
+        node->starts_output = chart->program->relations[node->item->relation].starts_output;
+    }
+    for (uint32_t n = first_new; n < end; n++)
+        if (cubes->nodes.at[n].starts_output) dx_anchor(cubes, &cubes->nodes.at[n]);
+    for (uint32_t n = first_new; n < end; n++) {
+        const DxItem *first = cubes->nodes.at[n].item;
+        if (cubes->nodes.at[n].filled || !chart->setup.controls[first->relation].is_stacked)
+            continue;
+        search->stack.count = 0;
+        for (uint32_t other = n; other < end; other++)
+            if (in_same_stack(chart, first, cubes->nodes.at[other].item))
+                DX_PUSH(cubes->arena, search->stack, other);
+        fill_stack(search, first->relation);
+    }
+    for (uint32_t n = first_new; n < end; n++) {
+        DxNode *node = &cubes->nodes.at[n];
+        if (!chart->setup.controls[node->item->relation].is_stacked) continue;
+        node->inside = node->best;
+        if (!node->count) node->item->flags |= DX_PRUNED;
+    }
+}
