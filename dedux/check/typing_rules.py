@@ -35,7 +35,7 @@ def operation_type(op: str, operands: Collection[Type]) -> Type:
         return known[1]
     if op == "words":
         return Type.INT
-    if op == "concat":
+    if op == "symbol.concat":
         return Type.SYMBOL
     if op in ("/", "log", "exp"):
         return Type.FLOAT

@@ -162,8 +162,10 @@ class Expressions:
             return self.apply("-", [ZERO, *args])
         if op == "abs":
             return self.apply("max", [*args, self.apply("neg", args)])
-        if op == "concat":
-            a, b = (self.require(x, Type.SYMBOL, '"`concat` needs symbols"').code for x in args)
+        if op == "symbol.concat":
+            a, b = (
+                self.require(x, Type.SYMBOL, '"`symbol.concat` needs symbols"').code for x in args
+            )
             return self.declare(CValue(f"dx_concat({TERMS}, {a}, {b})", Type.SYMBOL))
         if len(args) > 2:
             return reduce(lambda a, b: self.apply(op, [a, b]), args)

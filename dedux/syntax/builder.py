@@ -12,7 +12,7 @@ from dedux.sets import EMPTY_SET, SET_FUNCTIONS
 from dedux.syntax import nodes as n
 from dedux.values import CONS, ESCAPES, NIL, NOTE, PAIR
 
-FUNCTIONS = ("min", "max", "abs", "log", "exp", "concat", *SET_FUNCTIONS)
+FUNCTIONS = ("min", "max", "abs", "log", "exp", "symbol.concat", *SET_FUNCTIONS)
 
 
 @v_args(meta=True)

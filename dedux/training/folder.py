@@ -74,8 +74,8 @@ class Manifest:
         options = {key: value for key, value in system.params.items() if key in params}
         extractor = Extractor(folder / INDEX, Settings(), **system.extraction)
         options[grammar_of(interface).name] = extractor
-        if interface.language_model:
-            options[interface.language_model[0]] = [
+        if interface.language_models:
+            options[next(iter(interface.language_models))] = [
                 LanguageModel(
                     folder / x["path"],
                     x.get("name"),

@@ -8,7 +8,7 @@ from dedux.syntax import nodes as n
 from dedux.values import CONS, NIL, Term
 
 OPERATIONS = {
-    "concat": operator.add,
+    "symbol.concat": operator.add,
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
