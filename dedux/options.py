@@ -27,6 +27,7 @@ class RunOptions:
     constrained: bool = False
     k_best: int | None = None
     unique_k_best: bool = False
+    fixed_beams: bool = False
     rescore: Callable[[list[Any], list[str]], Any] | None = None
     rescore_depth: int = 100
     rescore_batch: int = 64

@@ -114,6 +114,7 @@ typedef struct {
 typedef struct {
     int64_t k_best; /* 0 for the value alone */
     bool unique;
+    bool fixed_beams; /* take what the search for the best finds, however few */
     bool trees;
     /* Report a sum over a forest that was built with best scores: 'i' for inside, 'c' to count. */
     char sum;

@@ -91,6 +91,7 @@ def result_flags() -> list[click.Option]:
             "--rescore-batch", "N", f"Outputs in a call. [default: {_DEFAULTS.rescore_batch}]", int
         ),
         _valued("--rescore-weight", "X", "Unless the weights list it. [default: 1]", float),
+        _switch("--fixed-beams", "Widen no beam for a k-best list, which may then be short."),
         _valued("--draw-samples", "N", "Print N random derivations, in the same form.", int),
         _valued("--sample-seed", "N", "[default: 0]", int),
         _valued(

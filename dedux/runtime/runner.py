@@ -39,6 +39,7 @@ class Runner:
         fields = {
             "k_best": method.k_best,
             "unique": options.unique_k_best,
+            "fixed_beams": options.fixed_beams,
             "trees": options.show_tree or options.show_alignment,
             "sum": method.sum,
             "exhaustive": exhaustive,
