@@ -1,9 +1,10 @@
 """Small directed graphs over relations. A graph maps each node to those that it depends on."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
+Tree = TypeVar("Tree")
 
 
 def reachable(graph: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> list[Node]:
@@ -25,3 +26,11 @@ def components(graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
     for node in sorted(graph, key=lambda node: len(closure[node])):
         groups.setdefault(frozenset(closure[node]), []).append(node)
     return list(groups.values())
+
+
+def preorder(root: Tree) -> Iterator[Tree]:
+    """The nodes of a tree of any depth, each before its `children`."""
+    todo = [root]
+    while todo:
+        yield (node := todo.pop())
+        todo += reversed(node.children)  # type: ignore[attr-defined]

@@ -139,6 +139,19 @@ class Model:
         runner = self._runner(options, forest=True)
         return runner.chart(self.encoder.encode(given, runner.options), self._now, Running())
 
+    @property
+    def best_semiring(self) -> str:
+        """The one that picks a derivation, and reads weights as the model's own does."""
+        return "tropical" if self.options.chosen_semiring.reading is Reading.COSTS else "viterbi"
+
+    def best_chart(self, given: Any = None, /, **options: Any) -> "Chart":
+        """Like `chart`, but smaller: its forest need hold no more than the best derivation."""
+        one = dict.fromkeys(("k_best", "draw_samples", "min_risk", "rescore")) | {"show_tree": True}
+        # A scorer's features are put on edges only in a whole forest.
+        whole = {"show_forest": bool(self._loaded.scorers) or self.interface.always_searches}
+        runner = self._runner({"semiring": self.best_semiring} | one | whole | options)
+        return runner.chart(self.encoder.encode(given, runner.options), self._now, Running())
+
     def map_charts(
         self,
         function: Callable[["Chart"], Outcome],

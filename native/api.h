@@ -211,8 +211,7 @@ bool dx_chart_query(DxChart *chart, const DxGraph *graph, int32_t relation, cons
 /* Graphs belong to their chart, and last until it is cleared. Each of these is NULL on failure, and
  * has no items if there is no derivation. A score of minus infinity removes an edge. */
 const DxGraph *dx_chart_graph(DxChart *chart);
-/* Its root passes on every item of these relations. They must have best scores and edges, and no
- * scorer may have searched the chart. */
+/* Its root passes on every item of these relations, which must have best scores and edges. */
 const DxGraph *dx_chart_graph_over(DxChart *chart, const int32_t *relations, size_t count);
 const DxGraph *dx_graph_rescore(DxChart *chart, const DxGraph *graph, const double *scores);
 const DxGraph *dx_graph_import(DxChart *empty_model, const DxGraph *structure,

@@ -4,6 +4,11 @@
 
 static __attribute__((noinline)) DxItem *gather(DxChart *chart, const int32_t *relations,
                                                 size_t count) {
+    /* A finished search leaves its numbers behind. */
+    for (int r = 0; r < chart->program->relation_count; r++)
+        if (chart->program->relations[r].semiring)
+            DX_EACH (item, chart->tables[r].items)
+                if (!(item->flags & DX_SHARED)) item->slot = 0;
     DxItem *root = NULL;
     for (size_t i = 0; i < count; i++) {
         DX_EACH (item, chart->tables[relations[i]].items) {
