@@ -1,10 +1,11 @@
 """What a run gives back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from dedux.errors import OptionError
+from dedux.graphs import preorder
 from dedux.values import Value, show_value
 
 if TYPE_CHECKING:
@@ -46,6 +47,9 @@ class Proof:
     position: int | None = field(default=None, repr=False)  # if it is a word of the input
     yields_string: bool = field(default=False, repr=False)
 
+    def walk(self) -> Iterator["Proof"]:
+        return preorder(self)
+
 
 @dataclass
 class Derivation:
@@ -56,6 +60,11 @@ class Derivation:
     proof: Proof | None = field(default=None, repr=False)  # likewise
     alignment: list[tuple[int, int]] | None = None  # with show_alignment: (source, target)
     has_brackets: bool = field(default=False, repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        from dedux.display.notebook import derivation_html
+
+        return str(derivation_html(self))
 
     def to_nltk(self) -> Any:
         """An nltk.Tree of the output if that is a tree, and otherwise of `tree`."""
@@ -115,3 +124,8 @@ class Result:
     def output(self) -> str | None:
         """That of the best derivation."""
         return self.derivations[0].output if self.derivations else None
+
+    def _repr_html_(self) -> str | None:
+        from dedux.display.notebook import result_html
+
+        return result_html(self)

@@ -8,6 +8,7 @@ from dedux.analysis.counting import Counts
 from dedux.analysis.domains import Domains
 from dedux.analysis.outline import Outline, SpecLike, as_spec
 from dedux.analysis.sizes import Order, Size, Sizes
+from dedux.check.program import is_on_demand
 from dedux.errors import Position, SpecError
 from dedux.layout import table
 from dedux.semirings import SEMIRINGS
@@ -147,12 +148,12 @@ def cost(spec: SpecLike) -> Cost:
     folded = fold(unfold(written))
     relations = {name: t.relation for name, t in (written.tables | folded.tables).items()}
     domains, sizes = Domains(relations, [*written.rules, *folded.rules]), Sizes()
-    before, after = Counts(written, domains, sizes), Counts(folded, domains, sizes)
+    before, after = (Counts(x, domains, sizes, outline.headers) for x in (written, folded))
     old, new = _by_place(before), _by_place(after)
 
     rules = []
     for at, rule in program.written.items():
-        if at in old:
+        if at in old and not is_on_demand(rule.head.relation):
             heads = [r.head.relation for r in written.rules if r.at == at]
             rules.append(
                 RuleCost(
@@ -188,7 +189,7 @@ def _notes(outline: Outline, counts: Counts) -> Iterator[str]:
         yield f"`{name}` is taken to have one fact."
     if any(isinstance(x, n.ReaderDecl) and x.reader == "lattice" for x in outline.statements):
         yield "The input is taken to be a sentence, not a lattice."
-    if any(isinstance(x, n.Intersect) for x in outline.statements):
-        yield "The language model's search comes on top of this."
+    if outline.program.intersects or outline.program.windows:
+        yield "Scoring the output, as a language model does, comes on top of this."
     if counts.spec.pruned:
         yield "Beams are left out: this is the cost of an exact search."

@@ -10,7 +10,7 @@ from functools import cache
 
 from dedux.analysis.domains import Domains, holds_line
 from dedux.analysis.sizes import ONE, Product, Sizes, cover, least, multiply
-from dedux.check.program import GOAL, Relation
+from dedux.check.program import Relation
 from dedux.check.strata import dependencies
 from dedux.check.types import can_fire
 from dedux.check.typing_rules import is_solvable
@@ -87,18 +87,13 @@ class _Join:
 class Counts:
     """For an input that is a sentence, and not a lattice."""
 
-    def __init__(self, spec: Specialized, domains: Domains, sizes: Sizes) -> None:
-        self.spec, self.domains, self.sizes = spec, domains, sizes
+    def __init__(
+        self, spec: Specialized, domains: Domains, sizes: Sizes, headers: list[str]
+    ) -> None:
+        self.spec, self.domains, self.sizes, self.headers = spec, domains, sizes, headers
         self.rules = self._live_rules()
         graph = {name: list[str]() for name in spec.tables} | dependencies(self.rules)
         groups = components(graph)
-        self._recursive = [
-            rule
-            for rule in self.rules
-            for group in groups
-            if rule.head.relation in group and any(atom.relation in group for atom in rule.atoms)
-        ]
-        self.headers = [name for name in spec.tables if self._is_header(name)]
         self._words = self._columns_of_input_words()
         self.extents = {name: Extent(self._box(name)) for name in spec.tables}
         for group in groups:
@@ -124,23 +119,6 @@ class Counts:
         while new := {r.head.relation for r in self.spec.rules if can_fire(r, filled)} - filled:
             filled |= new
         return [rule for rule in self.spec.rules if can_fire(rule, filled)]
-
-    def _is_header(self, name: str) -> bool:
-        """An input relation such as `length(N)`: the goal reads it, and no recursion joins it."""
-        relation = self.spec.tables[name].relation
-        if relation.scopes != {"input"} or relation.provided:
-            return False
-
-        def joins(rule: n.Rule) -> bool:
-            own = [atom for atom in rule.atoms if atom.relation == name]
-            others = [atom for atom in (rule.head, *rule.atoms) if atom.relation != name]
-            return bool(n.names(*own) & n.names(*others))
-
-        return (
-            all(domain.length for domain in self.domains.columns[name])
-            and any(r.head.relation == GOAL and joins(r) for r in self.rules)
-            and not any(map(joins, self._recursive))
-        )
 
     def input_words(self, rule: n.Rule) -> dict[str, Product]:
         """The variables that hold a word of the input, and how many words there are."""

@@ -10,13 +10,16 @@ from dataclasses import dataclass, field
 
 from dedux.check.program import Relation, plain_name
 from dedux.readers import READERS
+from dedux.sets import signature
 from dedux.syntax import nodes as n
-from dedux.values import Type
+from dedux.values import SET, Type
 
 LENGTHS = "nmlkpqr"
 _STAYS_IN_RANGE = ("+", "-", "neg", "min", "max", "abs")
 
 Functor = tuple[str, int]
+
+MEMBERS = (SET, 1)  # the field of a set
 
 
 @dataclass(eq=False)
@@ -95,7 +98,7 @@ class Domains:
         def of(expr: n.Expr) -> Domain:
             match expr:
                 case n.Var(name):
-                    written = Counter([name] if name[0].isalpha() else [])
+                    written = Counter([name] if name[0].isupper() else [])
                     return variables.setdefault(name, Domain(variables=written))
                 case n.Compound(name, args):
                     functor = (name, len(args))
@@ -103,6 +106,11 @@ class Domains:
                     return Domain(fields={functor: list(map(of, args))}, built=built)
                 case n.Op(op, args) if op in _STAYS_IN_RANGE or _is_scaling(expr):
                     return _unify(Domain(is_counted=True), *map(of, args))
+                case n.Op(op, args) if (kinds := signature(op)) and kinds[1] is not Type.FLOAT:
+                    # A set, and then the ends of a range of its members.
+                    members = _unify(Domain(is_counted=True), *map(of, args[1:]))
+                    sets = _unify(Domain(fields={MEMBERS: [members]}), *map(of, args[:1]))
+                    return sets if kinds[1] is Type.SET else members
                 case n.Const() | n.Param():
                     return Domain()
             return Domain(is_computed=True)

@@ -1,6 +1,7 @@
 """A checked spec, as explanations and pictures need to know it."""
 
 from functools import cached_property
+from math import inf
 from os import PathLike
 
 from dedux.analysis.domains import Domains, holds_line
@@ -16,6 +17,7 @@ from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants
 from dedux.results import Item
 from dedux.semirings import SEMIRINGS
 from dedux.spec import Spec, compile
+from dedux.syntax import nodes as n
 from dedux.transform.specialize import specialize
 
 SpecLike = Spec | str | PathLike[str]
@@ -39,6 +41,7 @@ class Outline:
             for path, text in compiler.parsed.looked_at.items()
             if text is not None and path.parent == SPECS
         } - {self.name}
+        self._spans: dict[str, bool] = {}
 
     @staticmethod
     def of(interface: Interface) -> "Outline":
@@ -77,11 +80,25 @@ class Outline:
             infer_invariants([spec.tables[name] for name in names], own, invariants)
         return rules, invariants
 
+    def is_possible(self, item: Item) -> bool:
+        """False if its integers break an inequality that holds of its relation."""
+        for coefficients, bound in self.arithmetic[1].get(item.relation, {}).items():
+            terms = [(c, arg) for c, arg in zip(coefficients, item.args, strict=True) if c]
+            products = [c * arg for c, arg in terms if isinstance(arg, int)]
+            if len(products) == len(terms) and sum(products) < bound < inf:
+                return False
+        return True
+
     def is_of_line(self, relation: str) -> bool:
-        """Whether it follows from the input line alone, as `word` does."""
+        """Whether it follows from the input line or its length alone, as `word` does."""
         beneath = (self.program.relations[name] for name in reachable(self.graph, [relation]))
         given = [other for other in beneath if other.has_facts]
-        return bool(given) and all(map(holds_line, given))
+        return bool(given) and all(holds_line(x) or x.name in self.headers for x in given)
+
+    def is_routine(self, relation: str) -> bool:
+        """Whether a shipped module derives it from the input line alone."""
+        known = self.program.relations.get(relation)
+        return bool(known and self.is_of_line(relation) and not self.is_users(known.at))
 
     def depends_on_input(self, relation: str) -> bool:
         relations = self.program.relations
@@ -92,15 +109,53 @@ class Outline:
         """Those that hold the input line itself."""
         return [name for name, relation in self.program.relations.items() if holds_line(relation)]
 
+    @cached_property
+    def headers(self) -> list[str]:
+        """Input relations such as `length(N)`, which are taken to have one fact: they hold only
+        positions, the goal reads them, and no recursion joins them."""
+
+        def joins(name: str, rule: n.Rule) -> bool:
+            own = [atom for atom in rule.atoms if atom.relation == name]
+            others = [atom for atom in (rule.head, *rule.atoms) if atom.relation != name]
+            return bool(n.names(*own) & n.names(*others))
+
+        rules = self.program.rules
+        recursive = [
+            rule
+            for rule in rules
+            if rule.head.relation in reachable(self.graph, (atom.relation for atom in rule.atoms))
+        ]
+        return [
+            name
+            for name, relation in self.program.relations.items()
+            if relation.scopes == {"input"}
+            and not relation.provided
+            and all(domain.length for domain in self.domains.columns[name])
+            and any(rule.head.relation == GOAL and joins(name, rule) for rule in rules)
+            and not any(joins(name, rule) for rule in recursive)
+        ]
+
     def position_columns(self, relation: str, length: str = "n") -> list[int]:
         """The columns that hold positions in the input, or with "m" in its second string."""
         return [i for i, d in enumerate(self.domains.columns[relation]) if d.length == length]
 
+    def is_span(self, relation: str) -> bool:
+        """Whether its items have two positions that the rules keep in order."""
+        if relation not in self._spans:
+            columns = self.position_columns(relation)
+            self._spans[relation] = any(
+                bound > -inf
+                for signs, bound in self.arithmetic[1].get(relation, {}).items()
+                if sorted(signs[column] for column in columns if signs[column]) == [-1, 1]
+            )
+        return self._spans[relation]
+
     def extent(self, item: Item) -> tuple[int, int] | None:
-        """The first and last of the item's positions, if it has two or more."""
+        """The first and last position of a span."""
         places = [item.args[column] for column in self.position_columns(item.relation)]
         known = [place for place in places if isinstance(place, int)]
-        return (min(known), max(known)) if len(known) == len(places) > 1 else None
+        is_known = len(known) == len(places) and self.is_span(item.relation)
+        return (min(known), max(known)) if is_known else None
 
     @cached_property
     def main_relations(self) -> list[str]:
@@ -111,10 +166,11 @@ class Outline:
             relation = self.program.relations[name]
             return (
                 self.depends_on_input(name),
-                relation.shape is Shape.STRING and len(self.position_columns(name)) > 1,
+                relation.shape is Shape.STRING and self.is_span(name),
                 name in reachable(self.graph, self.graph[name]),
                 self.is_users(relation.at),
             )
 
-        derived = [name for name in self.needed if self.graph.get(name) and name != GOAL]
+        proper = reachable(dependencies(self.program.rules), [GOAL])[1:]  # with no estimates
+        derived = [name for name in proper if self.graph.get(name) and name in self.needed]
         return sorted(derived, key=interest, reverse=True)

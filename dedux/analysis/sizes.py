@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
-from dedux.analysis.domains import Domain, within
+from dedux.analysis.domains import MEMBERS, Domain, within
 from dedux.check.program import Relation, plain_name
 
 
@@ -133,9 +133,12 @@ class Sizes:
     def of_domain(self, domain: Domain) -> Product:
         if domain.length:
             return Product((Size(1, domain.length, _length_meaning(domain)),))
+        if MEMBERS in domain.fields and (length := domain.parts([MEMBERS])[0].length):
+            return Product((Size(0, f"2^{length}", "the sets of positions"),))
         parts = domain.parts(sorted(domain.built))
         is_endless = domain in within(parts, built_only=True)
-        is_new = domain.is_computed or is_endless or (domain.is_counted and not domain.holds_data)
+        is_open = domain.is_computed or is_endless or MEMBERS in domain.fields
+        is_new = is_open or (domain.is_counted and not domain.holds_data)
         terms = [
             multiply(map(self.of_domain, domain.parts([functor])))
             for functor in sorted(domain.built)
@@ -143,7 +146,7 @@ class Sizes:
         ]
         if not (domain.holds_data or is_new):
             return cover(terms)
-        is_limited = bool(domain.params) and not (is_endless or domain.is_computed)
+        is_limited = bool(domain.params) and not is_open
         size = Size(2, *_describe(domain), 1, domain.holds_words, is_new and not is_limited)
         return cover([self._name(domain, size), *(x for x in terms if x.in_length != ONE)])
 

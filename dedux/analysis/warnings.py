@@ -7,7 +7,7 @@ from math import inf
 
 from dedux.analysis.outline import Outline, SpecLike, as_spec
 from dedux.check.declarations import copy_rules
-from dedux.check.program import GOAL, Program
+from dedux.check.program import GOAL, Program, is_on_demand
 from dedux.errors import Diagnostic, Position, suggest
 from dedux.graphs import reachable
 from dedux.plan.invariants import Invariants, RuleArithmetic, apply
@@ -46,6 +46,8 @@ def _inside(node: object) -> Iterator[object]:
 
 
 def _lone_variables(rule: n.Rule) -> Iterator[SpecWarning]:
+    if is_on_demand(rule.head.relation):  # its first atom is a pattern
+        return
     variables = [x for x in _inside(rule) if isinstance(x, n.Var) and x.name[0] != "_"]
     uses = Counter(variable.name for variable in variables)
     for variable in variables:
@@ -79,7 +81,7 @@ def _never_used(outline: Outline) -> Iterator[SpecWarning]:
             # Any other statement uses whatever it names.
             graph[GOAL] += [
                 part
-                for part in _inside(getattr(statement, "by", statement))
+                for part in _inside(getattr(statement, "body", statement))
                 if isinstance(part, str) and not isinstance(statement, n.Beam | n.DefaultWeight)
             ]
     used = set(reachable(graph, [GOAL]))

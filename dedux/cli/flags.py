@@ -116,6 +116,11 @@ def result_flags() -> list[click.Option]:
         ),
         _switch("--show-forest", "Print the forest as JSON facts."),
         _valued("--save-forests", "DIR", "Write each input's forest to DIR/ID.npz."),
+        _valued("--graphviz", "DIR", "Write each input's forest to DIR/ID.dot."),
+        _valued(
+            "--html", "FILE", "Write a page with the first inputs' charts, trees and features."
+        ),
+        _switch("--watch", "Run again whenever the spec, or another file that it read, is saved."),
         _valued(
             "--prune-forest", "P", "First drop the forest's edges whose marginal is below P.", float
         ),
@@ -123,6 +128,23 @@ def result_flags() -> list[click.Option]:
             "--check-estimates",
             "Also search without A* estimates, and fail an input if the values differ.",
         ),
+    ]
+
+
+def best_semiring_flag() -> click.Option:
+    return click.Option(
+        ["--semiring"],
+        type=click.Choice(["viterbi", "tropical"]),
+        help="Whether weights are potentials or costs. [default: viterbi]",
+    )
+
+
+def trial_flags() -> list[click.Option]:
+    """Which inputs to make up."""
+    return [
+        _valued("--generate", "N", "How many inputs to add to those given. [default: 1000]", int),
+        _valued("--max-length", "N", "The most words in one of those. [default: 8]", int),
+        _valued("--seed", "N", "[default: 0]", int),
     ]
 
 

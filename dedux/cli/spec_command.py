@@ -17,51 +17,63 @@ from dedux.spec import Spec
 
 
 class SpecCommand(click.Command):
-    """`action` gets the spec, then the flags that were given as keywords."""
+    """`action` gets the specs, then the flags that were given as keywords."""
 
-    def __init__(self, name: str, action: Callable[..., None], flags: list[click.Option]) -> None:
+    def __init__(
+        self,
+        name: str,
+        action: Callable[..., None],
+        flags: list[click.Option],
+        specs: tuple[str, ...] = ("spec",),
+    ) -> None:
         about = (
-            f"{action.__doc__}\n\nEach of the spec's declarations is a flag too; `dedux {name} "
-            "SPEC --help` lists them."
+            f"{action.__doc__}\n\nEach of a spec's declarations is a flag too; `dedux {name} "
+            f"{' '.join(specs).upper()} --help` lists them."
         )
-        super().__init__(name, params=[click.Argument(["spec"]), *flags], help=about)
-        self.action, self.flags = action, flags
+        super().__init__(name, params=[*(click.Argument([x]) for x in specs), *flags], help=about)
+        self.action, self.flags, self.specs = action, flags, specs
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         switches = {"-h", "--help", *(option.opts[0] for option in self.flags if option.is_flag)}
-        place = 0
-        while place < len(args) and args[place].startswith("-"):
-            place += 1 if args[place] in switches or "=" in args[place] else 2
-        if place >= len(args):
+        rest, names, place = list(args), list[str](), 0
+        while place < len(rest) and len(names) < len(self.specs):
+            if rest[place].startswith("-"):
+                place += 1 if rest[place] in switches or "=" in rest[place] else 2
+            else:
+                names.append(rest.pop(place))
+        if len(names) < len(self.specs):
             return super().parse_args(ctx, args)
-        ctx.params, ctx.args = {"spec": args[place]}, args[:place] + args[place + 1 :]
+        ctx.params, ctx.args = dict(zip(self.specs, names, strict=True)), rest
         return ctx.args
 
     def invoke(self, ctx: click.Context) -> None:
-        spec = Spec(ctx.params["spec"])
-        own = spec_flags(spec.interface)
-        for clash in {option.name for option in own} & {option.name for option in self.flags}:
+        specs = [Spec(name) for name in ctx.params.values()]
+        own = {option.name: option for spec in specs for option in spec_flags(spec.interface)}
+        for clash in own.keys() & {option.name for option in self.flags}:
             raise OptionError(
                 f"the spec's `{clash}` collides with an option of `dedux {self.name}`; rename it"
             )
         command = click.Command(
             self.name,
-            callback=partial(self._act, spec),
-            params=[*own, *self.flags],
-            help=spec.interface.help,
+            callback=partial(self._act, *specs),
+            params=[*own.values(), *self.flags],
+            help=specs[0].interface.help if len(specs) == 1 else self.action.__doc__,
         )
-        with command.make_context(
-            f"{self.name} {ctx.params['spec']}", ctx.args, ctx.parent
-        ) as inner:
+        name = " ".join([str(self.name), *ctx.params.values()])
+        with command.make_context(name, ctx.args, ctx.parent) as inner:
             command.invoke(inner)
 
-    def _act(self, spec: Spec, /, **flags: Any) -> None:
+    def _act(self, /, *specs: Spec, **flags: Any) -> None:
         for path in (flags["input"], flags["target_input"]):
             if path not in (None, "-") and not Path(path).exists():
                 raise OptionError(f"{path}: no such file")
         self.action(
-            spec, **{name: value for name, value in flags.items() if value not in (None, ())}
+            *specs, **{name: value for name, value in flags.items() if value not in (None, ())}
         )
+
+
+def own_options(spec: Spec) -> set[str | None]:
+    return {option.name for option in spec_flags(spec.interface)}
 
 
 def _lines(path: str | None) -> Iterator[str]:
@@ -87,3 +99,15 @@ def read_inputs(model: Model, source: str | None, target: str | None) -> Iterabl
             f"{source or 'the input'} has {len(sources)} lines, but {target} has {len(targets)}"
         )
     return zip(sources, targets, strict=True)
+
+
+def given_inputs(model: Model, source: str | None, target: str | None) -> list[Any]:
+    """For a command that can do without any, and so does not wait for them to be typed."""
+    is_typed = source is None and (sys.stdin is None or sys.stdin.isatty())
+    return [] if is_typed else list(read_inputs(model, source, target))
+
+
+def input_place(model: Model, source: str | None, number: int) -> str:
+    """How a message about the nth input begins."""
+    unit = "network " if model.options.input_format == "confusion" else ""
+    return f"{source or '<stdin>'}:{unit}{number}: " if model.encoder.takes_input else ""

@@ -47,6 +47,11 @@ class Chart:
             f"items{'' if self.exact else ', pruned'}>"
         )
 
+    def _repr_html_(self) -> str:
+        from dedux.display.notebook import chart_html
+
+        return str(chart_html(self))
+
     @property
     def value(self) -> Any:
         """The goal's, as `run` gives it."""
@@ -64,6 +69,11 @@ class Chart:
             self.given, self.snapshot, Running()
         )
 
+    @property
+    def whole(self) -> "Chart":
+        """This chart, with every item in its tables."""
+        return self._whole if self.runner.method.counts else self
+
     @cached_property
     def forest(self) -> Forest:
         if self.runner.method.counts:
@@ -77,23 +87,32 @@ class Chart:
         )
         return Forest(self.workspace, graph, meaning)
 
-    def rerun(self, use: Use, **options: Any) -> "Chart":
-        """The chart of the same input, without any reference, under other options. With
-        `Use.QUERY` there is no language model."""
+    def rerun(self, use: Use, given: Encoded | None = None, /, **options: Any) -> "Chart":
+        """The chart of another input, or of this one without any reference, under other options.
+        With `Use.QUERY` there is no language model."""
         old = self.runner.options
-        chosen = RunOptions(max_items=old.max_items, max_memory=old.max_memory, **options)
-        given = replace(self.given, wire=self.given.wire[: self.given.facts_size])
+        limits = RunOptions(max_items=old.max_items, max_memory=old.max_memory)
+        chosen = replace(limits, **options)
+        given = given or replace(self.given, wire=self.given.wire[: self.given.facts_size])
         return self.snapshot.runner(chosen, use).chart(given, self.snapshot, Running())
 
+    @property
+    def is_searched(self) -> bool:
+        """Whether a scorer or a constraint came between its items and its forest."""
+        has_scorer = self.snapshot.loaded.scorers or self.interface.always_searches
+        scores = self.runner.semiring.has_scores
+        return scores and bool(has_scorer or self.runner.options.constrained)
+
     def forest_over(self, relations: Collection[str]) -> Forest:
-        """The best proof of every item of these relations, even if the goal does not use it, with
-        no language model or constraint. The root only passes them on."""
+        """At least the best proof of every item of these relations, even if the goal does not use
+        it, with no scorer or constraint. The root only passes them on."""
         costs = self.runner.semiring.reading is Reading.COSTS
-        plain = self.rerun(
-            Use.QUERY,
-            semiring="tropical" if costs else "viterbi",
-            query=", ".join(relations),
-            show_tree=True,
+        options = {"semiring": "tropical" if costs else "viterbi", "show_tree": True}
+        # Without its search, a relation in stacks may have exponentially many items.
+        plain = (
+            self
+            if self.is_searched
+            else self.rerun(Use.QUERY, query=", ".join(relations), **options)
         )
         space = plain.workspace
         numbers = [

@@ -207,7 +207,8 @@ class Forest:
         return [answer(item, places) for item, places in answers.items()]
 
     def read_patterns(self, text: str) -> list[Pattern]:
-        arities = {relation.name: relation.arity for relation in self.workspace.relations}
+        # The compiler's helpers come later, under the names of the relations that they serve.
+        arities = {r.name: r.arity for r in reversed(self.workspace.relations)}
         return read_patterns(text, arities, self.meaning.params)
 
     def places(self, patterns: list[Pattern]) -> list[tuple[Item, int]]:
@@ -327,6 +328,12 @@ class Forest:
         from dedux.forest.storage import save_forest
 
         save_forest(self, Path(path))
+
+    def to_dot(self, max_edges: int = 500) -> str:
+        """For Graphviz. A larger forest is cut to its best derivation and its likeliest edges."""
+        from dedux.display.graphviz import to_dot
+
+        return to_dot(self, max_edges)
 
     @staticmethod
     def load(path: str | PathLike[str]) -> "Forest":

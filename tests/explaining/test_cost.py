@@ -74,6 +74,10 @@ def test_a_step_adds_no_loop_but_a_recursion_of_steps_does():
     assert degree(cost(f"{rules} at(I, K) <- at(I, J), word(_, J, K).").written.space) == 2
 
 
+def test_a_coverage_set_is_exponential():
+    assert cost("phrase").written.space.has(2**N)
+
+
 def test_terms_that_grow_are_not_taken_as_constant():
     assert "O(n^3 |category|^2)" in repr(cost("ccg"))
     assert "may grow with the input" in repr(cost("ccg"))
