@@ -17,6 +17,15 @@ from dedux.spec import Spec, compile, load
 from dedux.values import Term
 
 if TYPE_CHECKING:
+    from dedux.analysis.cost import cost
+    from dedux.analysis.warnings import warnings
+    from dedux.diagnosis.ambiguity import find_ambiguity
+    from dedux.diagnosis.comparison import compare
+    from dedux.diagnosis.explanation import explain
+    from dedux.diagnosis.reference import explain_reference
+    from dedux.display.latex import latex
+    from dedux.display.page import html_page
+    from dedux.display.systems import systems_page
     from dedux.facts import FactTable
     from dedux.forest.chart import Chart
     from dedux.forest.forest import Forest
@@ -46,6 +55,15 @@ _ON_DEMAND = {
     "estimate_lm": "training.lm",
     "perplexity": "training.lm",
     "alignment_error_rate": "training.error_rate",
+    "cost": "analysis.cost",
+    "warnings": "analysis.warnings",
+    "find_ambiguity": "diagnosis.ambiguity",
+    "compare": "diagnosis.comparison",
+    "explain": "diagnosis.explanation",
+    "explain_reference": "diagnosis.reference",
+    "latex": "display.latex",
+    "html_page": "display.page",
+    "systems_page": "display.systems",
 }
 
 __all__ = [
@@ -70,17 +88,26 @@ __all__ = [
     "SpecError",
     "Term",
     "alignment_error_rate",
+    "compare",
     "compile",
     "conditional_loss",
+    "cost",
     "em",
     "estimate_lm",
     "evaluate",
     "expected_counts",
+    "explain",
+    "explain_reference",
+    "find_ambiguity",
+    "html_page",
+    "latex",
     "load",
     "perplexity",
+    "systems_page",
     "train",
     "train_conditional",
     "tune",
+    "warnings",
 ]
 
 

@@ -58,6 +58,11 @@ class Spec:
     def __repr__(self) -> str:
         return f"Spec({self.source.name!r})"
 
+    def _repr_html_(self) -> str:
+        from dedux.display.notebook import spec_html
+
+        return spec_html(self.source)
+
     def load(self, /, **options: Any) -> Model:
         """Reads the model's files once. The options are those of `dedux run`, with `_` for `-`."""
         if (folder := options.pop("model", None)) is not None:

@@ -43,6 +43,8 @@ from dedux.training.text import name_of
     help="The gold links' first position. [default: 0; 1 in NAACL's format]",
 )
 @click.option("--gold-reversed", is_flag=True, help="The gold links give the target first.")
+@click.option("--html", metavar="FILE", help="Write a page that compares two outputs by sentence.")
+@click.option("--source", metavar="FILE", help="What was translated, for that page.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each score.")
 def evaluate_command(
     outputs: tuple[str, ...],
@@ -50,6 +52,8 @@ def evaluate_command(
     gold: str | None,
     gold_base: int | None,
     gold_reversed: bool,
+    html: str | None,
+    source: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -59,6 +63,8 @@ def evaluate_command(
     """
     if bool(reference) == bool(gold):
         raise click.UsageError("give --reference for translations, or --gold for alignments")
+    if (html and (gold or len(outputs) != 2)) or (source and not html):
+        raise click.UsageError("--html takes two outputs and --reference; --source needs --html")
     systems: dict[str, str] = {}
     for number, path in enumerate(outputs or ["-"], 1):
         name = name_of(path, "")
@@ -67,7 +73,13 @@ def evaluate_command(
         for name, path in systems.items():
             _print_error_rate(name, path, gold, gold_base, gold_reversed, as_json, len(systems) > 1)
         return
-    scores = evaluate(systems, list(map(Path, reference)), **options)
+    references = list(map(Path, reference))
+    if html:
+        from dedux.display.systems import systems_page
+
+        _, scores = systems_page(systems, references, html, source, **options)
+    else:
+        scores = evaluate(systems, references, **options)
     if as_json:
         lines = [json.dumps(asdict(score)) for score in scores]
     elif len(systems) > 1:

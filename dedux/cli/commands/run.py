@@ -10,43 +10,65 @@ import click
 from dedux.cli.flags import model_flags, result_flags
 from dedux.cli.output import choose_renderer
 from dedux.cli.profile import ProfileTable
-from dedux.cli.spec_command import SpecCommand, read_inputs
+from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
+from dedux.errors import OptionError
+from dedux.formats.files import writing
 from dedux.model import Model
 from dedux.results import Result
 from dedux.spec import Spec
 
+INPUTS_ON_A_PAGE = 20
+
 
 def _run(spec: Spec, /, **flags: Any) -> None:
     """Run a spec on each input line."""
-    source, target, as_json, threads, folder = (
+    source, target, as_json, threads, folder, drawings, page = (
         flags.pop(name, None)
-        for name in ("input", "target_input", "json", "threads", "save_forests")
+        for name in ("input", "target_input", "json", "threads", "save_forests", "graphviz", "html")
     )
-    only_saves = bool(folder) and not flags.get("show_forest")
-    if folder:
-        Path(folder).mkdir(parents=True, exist_ok=True)
+    folders = [Path(name) for name in (folder, drawings) if name]
+    only_saves = bool(folders) and not flags.get("show_forest")
+    for path in folders:
+        path.mkdir(parents=True, exist_ok=True)
         flags["show_forest"] = True
+    if page and (Path(page).is_dir() or not Path(page).parent.is_dir()):
+        raise OptionError(f"--html needs a file's name in a folder that exists, not {page}")
     profile = ProfileTable() if flags.pop("profile", None) else None
     model = spec.load(**flags, show_profile=profile is not None)
-    results = model.run_many(read_inputs(model, source, target), threads)
+    first_inputs: list[Any] = []
+    results = model.run_many(_noting(read_inputs(model, source, target), first_inputs), threads)
     render = choose_renderer(model, bool(as_json), only_saves)
 
-    failed = False
-    unit = "network " if model.options.input_format == "confusion" else ""
+    failed, number = False, 0
     for number, result in enumerate(_with_progress(results, source, model), 1):
         if result.error is not None:
             failed = True
-            place = f"{source or '<stdin>'}:{unit}{number}: " if model.encoder.takes_input else ""
+            place = input_place(model, source, number)
             click.echo(f"dedux: error: {place}{result.error}", err=True)
-        elif folder and result.forest is not None:
+        if result.forest is not None and folder:
             result.forest.save(Path(folder) / f"{result.id}.npz")
+        if result.forest is not None and drawings:
+            with writing(Path(drawings) / f"{result.id}.dot") as file:
+                file.write(result.forest.to_dot().encode())
         sys.stdout.write(render(result))
         sys.stdout.flush()
         if profile:
             profile.add(result.profile or [])
     if profile:
         click.echo("\n".join(profile.lines()), err=True)
+    if page:
+        from dedux.display.page import html_page
+
+        k_best = model.options.k_best or 10
+        html_page(model, first_inputs, page, k_best, left_out=number - len(first_inputs))
     sys.exit(1 if failed else 0)
+
+
+def _noting(inputs: Iterable[Any], first: list[Any]) -> Iterator[Any]:
+    for given in inputs:
+        if len(first) < INPUTS_ON_A_PAGE:
+            first.append(given)
+        yield given
 
 
 def _with_progress(results: Iterable[Result], source: str | None, model: Model) -> Iterator[Result]:
@@ -68,4 +90,14 @@ def _with_progress(results: Iterable[Result], source: str | None, model: Model) 
                     yield result
 
 
-run = SpecCommand("run", _run, [*model_flags(), *result_flags()])
+class _RunCommand(SpecCommand):
+    def invoke(self, ctx: click.Context) -> None:
+        """`--watch` is seen to first, since the spec may have mistakes to begin with."""
+        if "--watch" not in ctx.args or {"-h", "--help"} & set(ctx.args):
+            return super().invoke(ctx)
+        from dedux.cli.watch import watch
+
+        return watch(["run", ctx.params["spec"], *(x for x in ctx.args if x != "--watch")])
+
+
+run = _RunCommand("run", _run, [*model_flags(), *result_flags()])

@@ -1,0 +1,1 @@
+"""Specs, charts and derivations for the eye: LaTeX, HTML, SVG, Graphviz and highlighting."""
