@@ -1,7 +1,7 @@
 """A spec, checked and ready to be given a model."""
 
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from dedux.model import Model
 from dedux.options import flag
 from dedux.runtime import cache as disk
 from dedux.runtime.arguments import Arguments, resolve_arguments
+from dedux.runtime.stamps import package_digest
 from dedux.semirings import find_semiring
 from dedux.source import SpecText, find_spec, read_spec_file
 from dedux.variants import Purpose, Variant, read_passes
@@ -21,12 +22,6 @@ if TYPE_CHECKING:
     from dedux.compiler import Compiler
 
 STAGES = ("syntax", "check", "transform", "plan", "loops", "c")
-
-
-@cache
-def _compiler_digest() -> str:
-    package = Path(__file__).parent
-    return disk.digest_files([*package.rglob("*.py"), *package.rglob("*.lark")])
 
 
 class Spec:
@@ -38,7 +33,7 @@ class Spec:
         self.source = source if isinstance(source, SpecText) else find_spec(source)
         self._float_params = float_params
         text = self.source
-        key = disk.digest(_compiler_digest(), text, text.folder, SPECS, sorted(float_params))
+        key = disk.digest(package_digest(), text, text.folder, SPECS, sorted(float_params))
         self.interface: Interface
         match disk.recall(f"interface-{key}"):
             case (dict(modules), Interface() as interface) if _unchanged(modules):

@@ -19,22 +19,40 @@ static bool extend_store(DxChart *chart, const DxStore *parent) {
     return true;
 }
 
-static DxChart *new_chart(const DxProgram *program, const DxChart *model, const DxStore *parent) {
-    DxChart *chart = calloc(1, sizeof *chart);
+static DxChart *new_chart(DxRegion *region, const DxProgram *program, const DxChart *model,
+                          const DxStore *parent) {
+    DxChart *chart = dx_new_owner(region, sizeof *chart);
     if (!chart) return NULL;
     chart->program = program;
     chart->model = model;
     if (extend_store(chart, parent)) return chart;
-    dx_chart_free(chart);
+    if (!region) dx_chart_free(chart);
     return NULL;
 }
 
 DxChart *dx_model_new(const DxProgram *program, const DxStore *store) {
-    return new_chart(program, NULL, store);
+    return dx_model_new_in(NULL, program, store);
+}
+
+DxChart *dx_model_new_in(DxRegion *region, const DxProgram *program, const DxStore *store) {
+    return new_chart(region, program, NULL, store);
+}
+
+DxChart *dx_model_reuse(const DxChart *derived, const DxProgram *program,
+                        const DxSettings *settings) {
+    size_t size = sizeof(DxControl) * (size_t)program->relation_count;
+    DxChart *model = malloc(sizeof *model + size);
+    if (!model) return NULL;
+    *model = *derived;
+    model->store.arena = (DxArena){0};
+    model->store.terms.arena = &model->store.arena;
+    model->program = program;
+    model->setup.controls = memcpy(model + 1, settings->controls, size);
+    return model;
 }
 
 DxChart *dx_chart_new(const DxChart *model) {
-    DxChart *chart = new_chart(model->program, model, &model->store);
+    DxChart *chart = new_chart(NULL, model->program, model, &model->store);
     if (!chart) return NULL;
     chart->setup = model->setup;
     chart->store.per_input = true;
@@ -111,6 +129,8 @@ bool dx_model_derive(DxChart *model, const DxSettings *settings) {
     if (!settings->searches) return true;
     dx_map_vocabularies(model);
     dx_prepare_templates(model);
+    free(model->join_cache);
+    model->join_cache = NULL;
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef struct DxRegion DxRegion;
 typedef struct DxStore DxStore;
 typedef struct DxReader DxReader;
 typedef struct DxNgrams DxNgrams;
@@ -27,9 +28,23 @@ typedef struct {
     size_t size;
 } DxBytes;
 
+enum { DX_HUGE_PAGE = 2097152, DX_MAX_SPANS = 1024 };
+
+/* Maps `size` bytes of a file at `address`, or with a file of -1 starts an empty region there. The
+ * address, and an empty one's size, are multiples of DX_HUGE_PAGE. NULL if the place is taken. A
+ * store or a model that is made in a region is freed only with it, and points only into it and its
+ * parents. */
+DxRegion *dx_region_new(uintptr_t address, size_t size, int file);
+/* Whether it has failed to grow. */
+bool dx_region_is_blocked(const DxRegion *region);
+/* Gives the start and end of each stretch that is in use, and returns how many there are. */
+size_t dx_region_spans(const DxRegion *region, size_t (*spans)[2]);
+void dx_region_free(DxRegion *region);
+
 /* A store holds terms and the facts of `sources` relations. `types` gives each relation's column
- * types (i, f, s or t), followed by a semicolon. Returns NULL when out of memory. */
-DxStore *dx_store_new(int32_t sources, const char *types);
+ * types (i, f, s or t), followed by a semicolon. `region` may be NULL. Returns NULL when out of
+ * memory. */
+DxStore *dx_store_new(DxRegion *region, int32_t sources, const char *types);
 void dx_store_free(DxStore *store);
 const DxFault *dx_store_fault(const DxStore *store);
 bool dx_store_add(DxStore *store, const char *wire, size_t size);
@@ -154,7 +169,12 @@ typedef struct {
 const DxProgram *dx_program(void);
 
 DxChart *dx_model_new(const DxProgram *program, const DxStore *store);
+DxChart *dx_model_new_in(DxRegion *region, const DxProgram *program, const DxStore *store);
 bool dx_model_derive(DxChart *model, const DxSettings *settings);
+/* A model that shares what was derived in a region, perhaps by another process, under the same
+ * settings but for their pop limits. */
+DxChart *dx_model_reuse(const DxChart *derived, const DxProgram *program,
+                        const DxSettings *settings);
 
 /* For each input: clear the chart, add facts to its store, and run. */
 DxChart *dx_chart_new(const DxChart *model);

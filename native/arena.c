@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { CHUNK_SIZE = 1 << 18, HUGE_PAGE = 1 << 21, BIG_ARENA = 1 << 23, MAX_SPARE_BYTES = 1 << 26 };
+enum { CHUNK_SIZE = 1 << 18, BIG_ARENA = 1 << 23, MAX_SPARE_BYTES = 1 << 26 };
 
 struct DxBlock {
     DxBlock *next, **link; /* `link` is the pointer that points here */
@@ -52,22 +52,32 @@ static void charge(DxArena *arena, size_t size) {
     arena->bytes += size;
 }
 
-/* Large tables are read at random, so with small pages most reads would also miss the TLB. */
-static void ask_for_huge_pages(DxBlock *block) {
+void dx_ask_for_huge_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE
-    uintptr_t start = (uintptr_t)block & -(uintptr_t)4096;
-    if (block->size >= HUGE_PAGE / 2)
-        madvise((void *)start, (uintptr_t)block->data + block->size - start, MADV_HUGEPAGE);
+    uintptr_t start = (uintptr_t)memory & -(uintptr_t)4096;
+    if (size >= DX_HUGE_PAGE / 2)
+        madvise((void *)start, (uintptr_t)memory + size - start, MADV_HUGEPAGE);
 #else
-    (void)block;
+    (void)memory, (void)size;
 #endif
 }
 
+void *dx_new_owner(DxRegion *region, size_t size) {
+    DxArena *arena = region ? region->take(region, size) : malloc(size);
+    if (!arena) return NULL;
+    memset(arena, 0, size);
+    arena->region = region;
+    return arena;
+}
+
 static DxBlock *new_block(DxArena *arena, size_t size, size_t alignment) {
-    void *memory;
-    if (posix_memalign(&memory, alignment, sizeof(DxBlock) + size)) dx_fail(arena, "out of memory");
+    void *memory = NULL;
+    if (arena->region)
+        memory = arena->region->take(arena->region, sizeof(DxBlock) + size);
+    else if (!posix_memalign(&memory, alignment, sizeof(DxBlock) + size))
+        dx_ask_for_huge_pages(memory, sizeof(DxBlock) + size);
+    if (!memory) dx_fail(arena, "out of memory");
     ((DxBlock *)memory)->size = size;
-    ask_for_huge_pages(memory);
     return memory;
 }
 
@@ -77,12 +87,12 @@ void *dx_alloc_slowly(DxArena *arena, size_t size) {
         link_block(&arena->large_blocks, new_block(arena, size, 16));
         return arena->large_blocks->data;
     }
-    bool is_big = arena->bytes >= BIG_ARENA;
-    size_t chunk_size = is_big ? 2 * HUGE_PAGE - sizeof(DxBlock) : CHUNK_SIZE;
+    bool is_big = arena->bytes >= BIG_ARENA && !arena->region;
+    size_t chunk_size = is_big ? 2 * DX_HUGE_PAGE - sizeof(DxBlock) : CHUNK_SIZE;
     DxBlock **spares = &arena->spare_chunks[is_big];
     charge(arena, chunk_size);
     DxBlock *chunk =
-        *spares ? unlink_block(*spares) : new_block(arena, chunk_size, is_big ? HUGE_PAGE : 16);
+        *spares ? unlink_block(*spares) : new_block(arena, chunk_size, is_big ? DX_HUGE_PAGE : 16);
     link_block(&arena->chunks, chunk);
     arena->next = chunk->data + size;
     arena->end = chunk->data + chunk_size;
@@ -91,17 +101,23 @@ void *dx_alloc_slowly(DxArena *arena, size_t size) {
 
 void dx_release(DxArena *arena, void *memory, size_t size) {
     if (size < DX_LARGE) return;
-    arena->bytes -= block_of(memory)->size;
-    free(unlink_block(block_of(memory)));
+    DxBlock *block = unlink_block(block_of(memory));
+    arena->bytes -= block->size;
+    if (arena->region)
+        arena->region->give_back(arena->region, block, sizeof *block + block->size);
+    else
+        free(block);
 }
 
 void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_t element_size) {
     size_t count = DX_MAX(DX_MAX(2 * *capacity, needed), 4);
     size_t old_size = *capacity * element_size, size = count * element_size;
-    if (old_size < DX_LARGE) {
+    if (old_size < DX_LARGE || arena->region) {
         void *moved = dx_alloc(arena, size);
+        if (old_size) memcpy(moved, data, old_size);
+        dx_release(arena, data, old_size);
         *capacity = count;
-        return old_size ? memcpy(moved, data, old_size) : moved;
+        return moved;
     }
     DxBlock *block = block_of(data);
     charge(arena, size - block->size);
@@ -109,7 +125,7 @@ void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_
     link_block(&arena->large_blocks, moved ? moved : block);
     if (!moved) dx_fail(arena, "out of memory");
     moved->size = size;
-    ask_for_huge_pages(moved);
+    dx_ask_for_huge_pages(moved, sizeof *moved + size);
     *capacity = count;
     return moved->data;
 }

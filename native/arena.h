@@ -17,8 +17,15 @@ enum { DX_LARGE = 1 << 15 };
 
 typedef struct DxBlock DxBlock;
 
+/* Where an arena gets its blocks, if not from malloc. They last as long as the region does. */
+struct DxRegion {
+    void *(*take)(DxRegion *, size_t size); /* NULL on failure */
+    void (*give_back)(DxRegion *, void *memory, size_t size);
+};
+
 typedef struct {
     char *next, *end; /* what is left of the current chunk */
+    DxRegion *region; /* or NULL */
     DxBlock *chunks, *large_blocks;
     DxBlock *spare_chunks[2]; /* small ones, and those of a big arena */
     size_t bytes, max_bytes;  /* a limit of 0 is none */
@@ -44,6 +51,12 @@ DX_INLINE void dx_check_cancelled(DxArena *arena) {
     if (DX_UNLIKELY(__atomic_load_n(&arena->cancelled, __ATOMIC_RELAXED)))
         dx_fail(arena, "cancelled");
 }
+
+/* Large tables are read at random, so with small pages most reads would also miss the TLB. */
+void dx_ask_for_huge_pages(void *memory, size_t size);
+
+/* A zeroed struct that starts with an arena. With no region it is from calloc. NULL on failure. */
+void *dx_new_owner(DxRegion *region, size_t size);
 
 void *dx_alloc_slowly(DxArena *arena, size_t size);
 

@@ -16,10 +16,10 @@ static bool init_root(DxStore *store, int32_t count, const char *types) {
     return true;
 }
 
-DxStore *dx_store_new(int32_t sources, const char *types) {
-    DxStore *store = calloc(1, sizeof *store);
+DxStore *dx_store_new(DxRegion *region, int32_t sources, const char *types) {
+    DxStore *store = dx_new_owner(region, sizeof *store);
     if (!store || init_root(store, sources, types)) return store;
-    dx_store_free(store);
+    if (!region) dx_store_free(store);
     return NULL;
 }
 

@@ -9,8 +9,9 @@ from dedux.formats.inputs import Encoded
 from dedux.interface import Compiled, Control, Interface, Setting
 from dedux.options import RunOptions, flag
 from dedux.runtime import wire
-from dedux.runtime.library import Pointer, core, load_program
-from dedux.runtime.loading import Loaded
+from dedux.runtime.images import Image, Recipe, address_of, obtain
+from dedux.runtime.library import Pointer, core, load_program, program_key
+from dedux.runtime.loading import Loaded, Scorer
 from dedux.runtime.workspace import Workspace
 
 MAX_IDLE = 256
@@ -40,8 +41,7 @@ class Engine:
     ) -> None:
         self.interface, self.compiled, self.loaded, self.core = interface, compiled, loaded, core()
         self.idle: list[Workspace] = []
-        c, ffi = self.core.c, self.core.ffi
-        self.model = self._workspace(c.dx_model_new(load_program(compiled), loaded.store.pointer))
+        self.image: Image | None = None
         amount, penalty = map(self._resolve, interface.word_penalty or (Setting(0), Setting("")))
         models = loaded.scorers if scores_output else []
         names = [model.name for model in models]
@@ -49,11 +49,18 @@ class Engine:
         values = [*map(self._resolve, compiled.constants), penalty]
         values += [x for name in names for x in (name, f"{name}_OOV")]
         encoded = wire.encode_all([*values, *(x for pair in loaded.weights.items() for x in pair)])
-        settings = {
-            "wire": ffi.from_buffer(encoded),
+        numbers = {
             "wire_size": len(encoded),
             "word_penalty": amount,
             "searches": scores_output,
+            "language_model_count": len(models),
+            "beam_unit": math.hypot(*(loaded.weights.get(name, 0) for name in estimated)),
+            "limits": (options.max_items, options.max_memory << 20),
+        }
+        controls = [self._control(r.control) for r in compiled.relations]
+        ffi = self.core.ffi
+        arrays = {
+            "wire": ffi.from_buffer(encoded),
             "language_models": ffi.new(
                 "DxLanguageModel[]",
                 [
@@ -61,14 +68,46 @@ class Engine:
                     for x in models
                 ],
             ),
-            "language_model_count": len(models),
-            "beam_unit": math.hypot(*(loaded.weights.get(name, 0) for name in estimated)),
-            "controls": ffi.new(
-                "DxControl[]", [self._control(r.control) for r in compiled.relations]
-            ),
-            "limits": (options.max_items, options.max_memory << 20),
+            "controls": ffi.new("DxControl[]", controls),
         }
-        self.model.call(c.dx_model_derive, ffi.new("DxSettings *", settings), raises=ModelError)
+        decisive = (encoded, numbers, [control | {"pop_limit": 0} for control in controls])
+        self.model = self._derive(
+            ffi.new("DxSettings *", numbers | arrays), self._recipe(models, decisive)
+        )
+
+    def _recipe(self, models: list[Scorer], settings: object) -> Recipe | None:
+        """None if what is derived should not be cached: it is one step of tuning or training, or a
+        user's C has a say in it, or it points into something that is not in the cache."""
+        loaded, compiled = self.loaded, self.compiled
+        stores = [loaded.store, *(store for x in models for store in (x.owner, x.classes) if store)]
+        parents = [store.image for store in stores if store.image and store.image.identity]
+        is_updated = (loaded.params, loaded.weights) != loaded.first_settings
+        if is_updated or compiled.user_files or len(parents) < len(stores):
+            return None
+        scorers = [(x.factor, bool(x.classes)) for x in models]
+        return Recipe(
+            f"derived by {self.interface.spec_text.name}",
+            (program_key(compiled), settings, scorers, [image.path.name for image in parents]),
+            [image.identity for image in parents],
+        )
+
+    def _derive(self, settings: Pointer, recipe: Recipe | None) -> Workspace:
+        c, program, data = self.core.c, load_program(self.compiled), self.loaded.store
+
+        def derive_in(region: Pointer) -> int:
+            chart = self.core.own(c.dx_model_new_in(region, program, data.pointer), None)
+            Workspace(chart, self.compiled.relations, self.compiled.rules, data).call(
+                c.dx_model_derive, settings, raises=ModelError
+            )
+            return address_of(chart)
+
+        self.image = obtain(recipe, derive_in) if recipe else None
+        if self.image:
+            derived = self.core.ffi.cast("DxChart *", self.image.notes)
+            return self._workspace(c.dx_model_reuse(derived, program, settings))
+        model = self._workspace(c.dx_model_new(program, data.pointer))
+        model.call(c.dx_model_derive, settings, raises=ModelError)
+        return model
 
     def _resolve(self, setting: Setting) -> Any:
         return setting.resolve(self.loaded.params)

@@ -28,14 +28,14 @@ class Core:
     ffi: Any
     c: Any
 
-    def own(self, pointer: Pointer, free: Callable[[Pointer], None]) -> Pointer:
+    def own(self, pointer: Pointer, free: Callable[[Pointer], None] | None) -> Pointer:
         if not pointer:
             raise MemoryError
-        return self.ffi.gc(pointer, free)
+        return self.ffi.gc(pointer, free) if free else pointer
 
 
 @cache
-def _core_key() -> str:
+def core_key() -> str:
     return disk.digest(disk.digest_files(NATIVE.glob("*.[ch]")), cc.settings())
 
 
@@ -64,6 +64,7 @@ def _ffi(folder: Path = NATIVE) -> Any:
 
 def _open(ffi: Any, name: str, build: Callable[[Path, Path], None], flags: int) -> Any:
     path = disk.folder() / f"{name}.so"
+    disk.note_use(path)
     # Loading a truncated library would crash, so its digest is kept beside it.
     with suppress(OSError):
         if disk.recall(name) == disk.digest_files([path]):
@@ -71,6 +72,7 @@ def _open(ffi: Any, name: str, build: Callable[[Path, Path], None], flags: int) 
     with disk.creating(path) as target:
         build(target, path.with_suffix(".log"))
         disk.remember(name, disk.digest_files([target]))
+    disk.make_room()
     try:
         return ffi.dlopen(str(path), flags)
     except OSError as error:
@@ -88,14 +90,14 @@ def _build_all(files: list[Path], target: Path, log: Path) -> None:
 @cache
 def _load_core() -> Core:
     build = partial(_build_all, list(NATIVE.glob("*.c")))
-    return Core(_ffi(), _open(_ffi(), f"core-{_core_key()}", build, os.RTLD_NOW | os.RTLD_GLOBAL))
+    return Core(_ffi(), _open(_ffi(), f"core-{core_key()}", build, os.RTLD_NOW | os.RTLD_GLOBAL))
 
 
 @cache
 def _load_part(name: str, borrowed: tuple[str, ...]) -> Core:
     folder = NATIVE / name
     build = partial(_build_all, [*folder.glob("*.c"), *(NATIVE / file for file in borrowed)])
-    key = disk.digest(_core_key(), disk.digest_files(folder.glob("*.[ch]")), borrowed)
+    key = disk.digest(core_key(), disk.digest_files(folder.glob("*.[ch]")), borrowed)
     return Core(_ffi(folder), _open(_ffi(folder), f"{name}-{key}", build, os.RTLD_NOW))
 
 
@@ -113,20 +115,25 @@ def core() -> Core:
         return _load_core()
 
 
+def _flags(compiled: Compiled) -> tuple[str, ...]:
+    return cc.vector_settings() if compiled.has_kernel else ()
+
+
+def program_key(compiled: Compiled) -> str:
+    return disk.digest(core_key(), compiled.c_source, _flags(compiled))
+
+
 def load_program(compiled: Compiled) -> Pointer:
     c_source = compiled.c_source
-    flags = cc.vector_settings() if compiled.has_kernel else ()
 
     def build(target: Path, log: Path) -> None:
         source = target.with_suffix(".c")
         source.write_text(c_source, encoding="utf-8", errors="surrogateescape")
-        cc.link_library([source], target, log, compiled.user_files, flags)
+        cc.link_library([source], target, log, compiled.user_files, _flags(compiled))
 
     core()
     if c_source not in _programs:
-        library = _open(
-            _ffi(), f"spec-{disk.digest(_core_key(), c_source, flags)}", build, os.RTLD_NOW
-        )
+        library = _open(_ffi(), f"spec-{program_key(compiled)}", build, os.RTLD_NOW)
         _programs.setdefault(c_source, (library, library.dx_program()))
     return _programs[c_source][1]
 

@@ -10,6 +10,7 @@ from dedux.formats.arrays import Dense
 from dedux.formats.files import read_chunks
 from dedux.formats.rule_files import ReorderingFile, RuleFile
 from dedux.interface import Declaration, Source
+from dedux.runtime.images import Image
 from dedux.runtime.library import Pointer, core
 from dedux.runtime.wire import decode, to_bytes, to_text
 
@@ -18,16 +19,17 @@ class Store:
     def __init__(self, pointer: Pointer, sources: Sequence[Source]) -> None:
         self.core, self.pointer, self.sources = core(), pointer, sources
         self.parent: Store | None = None  # which the C points into
+        self.image: Image | None = None  # which it lies in
         # For each source, the files that it was read from and the line count before each.
         self.files: dict[int, list[tuple[int, Path]]] = {}
 
     @staticmethod
-    def new(sources: Sequence[Source] = ()) -> "Store":
+    def new(sources: Sequence[Source] = (), region: Pointer = None) -> "Store":
+        """The caller keeps any region alive."""
         c = core().c
         types = "".join("".join(kind.code for kind in source.types) + ";" for source in sources)
-        return Store(
-            core().own(c.dx_store_new(len(sources), types.encode()), c.dx_store_free), sources
-        )
+        pointer = c.dx_store_new(region or core().ffi.NULL, len(sources), types.encode())
+        return Store(core().own(pointer, None if region else c.dx_store_free), sources)
 
     @property
     def fault(self) -> Pointer:

@@ -1,0 +1,56 @@
+"""Tells whether files have changed, without reading them through."""
+
+import os
+import stat
+import time
+from contextlib import suppress
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from dedux.runtime import cache as disk
+
+_SAMPLE = 4096
+# How long a file's clock may stand still, in nanoseconds: usually, and where it counts seconds.
+_TICK, _COARSE_TICK = 20_000_000, 2_000_000_000
+
+
+class Stamp(NamedTuple):
+    size: int
+    inode: int
+    modified: int
+    changed: int  # which, unlike the time above, no program can set
+    ends: str  # for file systems that fix all of those
+
+
+def size_of(path: str) -> int:
+    with suppress(OSError, ValueError):
+        return os.stat(path).st_size
+    return 0
+
+
+def stamp(path: str | PathLike[str]) -> Stamp | None:
+    """Differs after any change to the file. None if that cannot be promised, as for a pipe."""
+    with suppress(OSError, ValueError):
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        # A second change within one tick would leave the same times.
+        age = abs(time.time_ns() - status.st_ctime_ns)
+        if age < _COARSE_TICK and not status.st_ctime_ns % 1_000_000_000:
+            return None
+        if age < _TICK:
+            time.sleep((_TICK - age) / 1e9)
+        with open(path, "rb", buffering=0) as file:
+            places = (0, max(status.st_size - _SAMPLE, 0))
+            ends = disk.digest(*(os.pread(file.fileno(), _SAMPLE, place) for place in places))
+        return Stamp(status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, ends)
+    return None
+
+
+@cache
+def package_digest() -> str:
+    """Of dedux's own Python."""
+    package = Path(__file__).parent.parent
+    return disk.digest_files([*package.rglob("*.py"), *package.rglob("*.lark")])

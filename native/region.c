@@ -1,0 +1,110 @@
+/* Memory at an address of the caller's choice. What an arena builds there can be written to a file
+ * and mapped back by any process, with its pointers intact.
+ *
+ * Addresses are only ever asked for, never forced, so nothing else in the process is disturbed. */
+#include "arena.h"
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { ALIGNMENT = 64 };
+
+typedef struct {
+    size_t start, end;
+} Hole;
+
+typedef struct {
+    DxRegion base;
+    char *memory;
+    size_t top, mapped;
+    bool is_blocked;
+    size_t hole_count;
+    Hole holes[DX_MAX_SPANS - 1]; /* in order, and none touches another or the top */
+} Region;
+
+static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
+
+static bool map_at(char *address, size_t size, int file) {
+    int flags = MAP_PRIVATE | (file < 0 ? MAP_ANONYMOUS : 0);
+    void *mapped = mmap(address, size, PROT_READ | PROT_WRITE, flags, file, 0);
+    if (mapped == address) dx_ask_for_huge_pages(address, size);
+    if (mapped != address && mapped != MAP_FAILED) munmap(mapped, size);
+    return mapped == address;
+}
+
+/* The whole huge pages in a hole. */
+static Hole interior(Hole hole) {
+    return (Hole){round_up(hole.start, DX_HUGE_PAGE), hole.end & -(size_t)DX_HUGE_PAGE};
+}
+
+static void remove_hole(Region *region, Hole *hole) {
+    memmove(hole, hole + 1, (size_t)(region->holes + --region->hole_count - hole) * sizeof *hole);
+}
+
+static void *take(DxRegion *base, size_t size) {
+    Region *region = (Region *)base;
+    size = round_up(size, ALIGNMENT);
+    for (Hole *hole = region->holes; hole < region->holes + region->hole_count; hole++) {
+        if (hole->end - hole->start < size) continue;
+        char *memory = region->memory + hole->start;
+        if ((hole->start += size) == hole->end) remove_hole(region, hole);
+        return memory;
+    }
+    size_t needed = round_up(region->top + size, DX_HUGE_PAGE);
+    if (needed > region->mapped) {
+        if (!map_at(region->memory + region->mapped, needed - region->mapped, -1))
+            return region->is_blocked = true, NULL;
+        region->mapped = needed;
+    }
+    region->top += size;
+    return region->memory + region->top - size;
+}
+
+static void give_back(DxRegion *base, void *memory, size_t size) {
+    Region *region = (Region *)base;
+    size_t start = (size_t)((char *)memory - region->memory), place = 0;
+    Hole hole = {start, start + round_up(size, ALIGNMENT)}, *holes = region->holes;
+    while (place < region->hole_count && holes[place].end < hole.start) place++;
+    while (place < region->hole_count && holes[place].start <= hole.end) {
+        hole = (Hole){DX_MIN(hole.start, holes[place].start), DX_MAX(hole.end, holes[place].end)};
+        remove_hole(region, holes + place);
+    }
+    if (hole.end == region->top) {
+        region->top = hole.start;
+        hole.end = region->mapped;
+    } else if (region->hole_count < DX_MAX_SPANS - 1) {
+        memmove(holes + place + 1, holes + place, (region->hole_count++ - place) * sizeof hole);
+        holes[place] = hole;
+    }
+    Hole idle = interior(hole);
+    if (idle.start < idle.end)
+        madvise(region->memory + idle.start, idle.end - idle.start, MADV_DONTNEED);
+}
+
+DxRegion *dx_region_new(uintptr_t address, size_t size, int file) {
+    Region *region = malloc(sizeof *region);
+    if (!region || !map_at((char *)address, size, file)) return free(region), NULL;
+    *region = (Region){{take, give_back}, (char *)address, .mapped = size};
+    return &region->base;
+}
+
+bool dx_region_is_blocked(const DxRegion *region) { return ((const Region *)region)->is_blocked; }
+
+size_t dx_region_spans(const DxRegion *base, size_t (*spans)[2]) {
+    const Region *region = (const Region *)base;
+    size_t count = 0;
+    spans[0][0] = 0;
+    for (size_t i = 0; i < region->hole_count; i++) {
+        Hole idle = interior(region->holes[i]);
+        if (idle.start >= idle.end) continue;
+        spans[count++][1] = idle.start;
+        spans[count][0] = idle.end;
+    }
+    spans[count][1] = region->top;
+    return count + 1;
+}
+
+void dx_region_free(DxRegion *base) {
+    Region *region = (Region *)base;
+    munmap(region->memory, region->mapped);
+    free(region);
+}
