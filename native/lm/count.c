@@ -4,14 +4,25 @@
 
 static const uint32_t NONE = UINT32_MAX;
 
+static uint32_t number_of(Lm *lm, DxBytes text) {
+    uint64_t hash = dx_hash_bytes(0, text.data, text.size);
+    DxSlot *slot = dx_map_first(&lm->numbers, hash);
+    for (const Word *word; (word = slot->record); slot = dx_map_next(&lm->numbers, slot))
+        if (slot->hash == hash && dx_same(spelling(word), text)) return word->number;
+    Word *word = dx_alloc(&lm->arena, sizeof *word + text.size);
+    word->number = (uint32_t)lm->words.count;
+    memcpy(word->text, text.data, word->size = text.size);
+    DX_PUSH(&lm->arena, lm->words, word);
+    dx_map_claim(&lm->arena, &lm->numbers, slot, hash, word);
+    return word->number;
+}
+
 static bool start_vocabulary(Lm *lm) {
     DX_GUARD(&lm->arena, false);
-    dx_terms_init(&lm->terms, &lm->arena, NULL);
-    /* The table's own first symbols are spelt as words may be, so they are hidden. */
-    dx_map_clear(&lm->terms.map);
-    lm->first_term = dx_symbol(&lm->terms, dx_bytes("<unk>"));
-    dx_symbol(&lm->terms, dx_bytes("<s>"));
-    dx_symbol(&lm->terms, dx_bytes("</s>"));
+    dx_map_init(&lm->arena, &lm->numbers);
+    number_of(lm, dx_bytes("<unk>"));
+    number_of(lm, dx_bytes("<s>"));
+    number_of(lm, dx_bytes("</s>"));
     return true;
 }
 
@@ -42,7 +53,7 @@ static void add_sentence(Lm *lm, DxBytes line) {
     line = dx_trim(line);
     for (const char *start = line.data; line.size;) {
         DxBytes token = dx_token(&line);
-        uint32_t word = (uint32_t)(dx_symbol(&lm->terms, token) - lm->first_term);
+        uint32_t word = number_of(lm, token);
         /* Some corpora come with their sentences already marked. */
         if ((word == BEGIN && token.data == start) || (word == END && !line.size)) continue;
         if (word == BEGIN || word == END) word = UNKNOWN, lm->summary.markers++;
@@ -111,7 +122,7 @@ void lm_count(Lm *lm) {
     size_t length = lm->text.count;
     Order *words = &lm->orders[1];
     lm->orders[0] = (Order){DX_NEW(arena, Ngram, 1), 1, 0};
-    words->count = (size_t)(dx_term_count(&lm->terms) - lm->first_term);
+    words->count = lm->words.count;
     words->at = DX_NEW(arena, Ngram, words->count);
     for (uint32_t id = 0; id < words->count; id++)
         words->at[id] = (Ngram){.word = id, .backoff = 1};

@@ -5,6 +5,14 @@
 
 enum { UNKNOWN, BEGIN, END };
 
+typedef struct {
+    size_t size;
+    uint32_t number;
+    char text[];
+} Word;
+
+DX_INLINE DxBytes spelling(const Word *word) { return (DxBytes){word->text, word->size}; }
+
 /* `prefix` and `suffix` are places in the order below. An order is sorted by prefix, then word. */
 typedef struct {
     uint32_t prefix, suffix, word;
@@ -26,8 +34,8 @@ struct Lm {
     DxArena arena;
     int order;
     LmSummary summary;
-    DxTerms terms;
-    DxWord first_term; /* word n is the term first_term + n */
+    DxMap numbers; /* of the words, by their spellings */
+    DX_VECTOR(Word *) words;
     DX_VECTOR(uint32_t) text;
     Order orders[LM_MAX_ORDER + 1]; /* order 0 is the empty n-gram */
     struct {

@@ -31,7 +31,7 @@ static void write_ngram(Lm *lm, int n, const Ngram *ngram) {
     size_t size = 2 * LONGEST_NUMBER;
     const Ngram *prefix = ngram;
     for (int i = n - 1; i >= 0; prefix = &lm->orders[i--].at[prefix->prefix]) {
-        words[i] = dx_text(lm->terms.by_id.at[lm->first_term + prefix->word]);
+        words[i] = spelling(lm->words.at[prefix->word]);
         size += words[i].size + 1;
     }
     char *out = write_log(make_room(lm, size), ngram->probability);
