@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from dedux.learning.counts import expected_counts
     from dedux.learning.em import em
     from dedux.learning.totals import Counts
+    from dedux.training.classes import word_classes
     from dedux.training.error_rate import alignment_error_rate
     from dedux.training.evaluate import evaluate
     from dedux.training.lm import estimate_lm, perplexity
@@ -49,6 +50,7 @@ _ON_DEMAND = {
     "Counts": "learning.totals",
     "expected_counts": "learning.counts",
     "em": "learning.em",
+    "word_classes": "training.classes",
     "train": "training.train",
     "tune": "training.tune",
     "evaluate": "training.evaluate",
@@ -108,6 +110,7 @@ __all__ = [
     "train_conditional",
     "tune",
     "warnings",
+    "word_classes",
 ]
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,13 @@ from dedux.options import require_count, require_integer, require_number
 from dedux.runtime.library import available_cores
 from dedux.runtime.wire import to_bytes
 from dedux.training.evaluate import as_references, make_metric, require_choice
+from dedux.training.native import Floats
 from dedux.training.progress import Progress
 from dedux.training.raw import RawModel
 from dedux.training.text import Lines, name_of, read_parallel, read_sentences
 from dedux.training.tuning.decoding import Decoder, Pass
 from dedux.training.tuning.mert import mert
 from dedux.training.tuning.mira import mira
-from dedux.training.tuning.native import Floats
 from dedux.training.tuning.objectives import make_objective
 from dedux.training.tuning.pool import Pool
 from dedux.training.tuning.smooth import pro, risk
@@ -101,7 +101,11 @@ def tune(
     history: list[tuple[float, Iteration]] = []
     vector, pool = np.ones(1), None
     for number in range(settings.iterations + 1):
-        found = _decode(decoder, names, checkpoints and Path(checkpoints, f"{number}.npz"))
+        if number == settings.iterations:  # only its score is wanted
+            decoder = replace(decoder, k_best=1)
+        found = _decode(
+            decoder, names, checkpoints and Path(checkpoints, f"{number}-{decoder.k_best}.npz")
+        )
         vector = np.r_[vector, [start.get(name, 0.0) for name in found.names[len(names) :]]]
         names, known = found.names, len(pool or ())
         pool = (pool or found.candidates).merge(found.candidates)

@@ -126,9 +126,9 @@ def test_threads_and_interruptions_change_nothing(task, tmp_path):
     whole = tune(*problem(task), method="mert", k_best=10, threads=1)
     assert len(whole.history) > 2
     tune(*problem(task), method="mert", k_best=10, iterations=1, checkpoints=tmp_path)
-    saved = (tmp_path / "1.npz").stat().st_mtime_ns
+    saved = (tmp_path / "0-10.npz").stat().st_mtime_ns
     assert tune(*problem(task), method="mert", k_best=10, threads=3, checkpoints=tmp_path) == whole
-    assert (tmp_path / "1.npz").stat().st_mtime_ns == saved
+    assert (tmp_path / "0-10.npz").stat().st_mtime_ns == saved
 
 
 def test_mistakes(task):

@@ -65,7 +65,7 @@ class Decoder:
         numbers = {name: number for number, name in enumerate(known, 1)}
         counts, sizes, columns, values, scores, statistics, errors = [], [], [], [], [], [], []
         results = self.model.run_many(
-            self.inputs, self.threads, k_best=self.k_best, unique_k_best=True
+            self.inputs, self.threads, k_best=self.k_best, unique_k_best=True, fixed_beams=True
         )
         underivable = 0
         for sentence, result in enumerate(self.progress.track(results, len(self.inputs))):

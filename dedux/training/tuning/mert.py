@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from dedux.training.tuning.native import Floats, call
+from dedux.training.native import Floats, call
 from dedux.training.tuning.pool import Pool
 
 STARTS = 4

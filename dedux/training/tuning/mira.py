@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dedux.training.tuning.native import Floats, call
+from dedux.training.native import Floats, call
 from dedux.training.tuning.pool import Pool
 
 PASSES = 30

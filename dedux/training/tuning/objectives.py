@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dedux.training.evaluate import METRICS, make_metric, require_choice
-from dedux.training.tuning.native import Floats, call
+from dedux.training.native import Floats, call
 
 _TINY = 1e-300
 _Sequences = tuple[int, NDArray[np.int64], NDArray[np.int32]]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from dedux.training.tuning.native import Floats, Integers, call
+from dedux.training.native import Floats, Integers, call
 from dedux.training.tuning.objectives import Objective
 
 

@@ -7,13 +7,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from dedux.training.tuning.native import Floats
+from dedux.training.native import Floats
 from dedux.training.tuning.pool import Pool
 
 PAIRS_DRAWN, PAIRS_KEPT = 500, 50
 PRO_ROUNDS = 8
 PRO_PENALTY = 1e-3
-RISK_PENALTY = 1e-3
+RISK_PENALTY = 0.02
 
 
 def _minimize(

@@ -1,4 +1,4 @@
-"""Hands NumPy's arrays to the C in native/tune/."""
+"""Hands NumPy's arrays to the C in a folder of native/."""
 
 from typing import Any
 
@@ -14,8 +14,8 @@ _C_TYPES = {"float64": "double[]", "int64": "int64_t[]", "int32": "int32_t[]"}
 
 
 def call(function: str, *arguments: Any) -> Any:
-    """A tuple stands for a struct."""
-    library = part("tune")
+    """The function's name starts with its folder's. A tuple stands for a struct."""
+    library = part(function.partition("_")[0])
 
     def convert(value: Any) -> Pointer:
         if isinstance(value, np.ndarray):
