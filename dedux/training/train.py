@@ -14,10 +14,12 @@ from dedux.options import require_count
 from dedux.spec import Spec
 from dedux.training import align, folder
 from dedux.training.bitext import MAX_LENGTH, read_bitext
+from dedux.training.classes import as_classes, check_class_count, word_classes, write_classes
 from dedux.training.corpora import Corpora, read_corpora
 from dedux.training.extraction import PRESETS, Settings
 from dedux.training.extraction.building import index_lines
 from dedux.training.extraction.settings import choose_settings
+from dedux.training.first_weights import first_weights
 from dedux.training.folder import Manifest, System
 from dedux.training.lm import check_order, estimate_lm
 from dedux.training.output import open_output, write_lines
@@ -29,16 +31,10 @@ from dedux.training.tune import Tuning, format_weights, tune
 
 SYSTEMS = ("hiero", "phrase")
 ORDER = 5
+CLASSES, CLASS_ORDER, CLASS_PRUNING = (50, 200), 6, (0, 0, 0, 1)
+# Rules with few unaligned words translate better, though their error rate is higher.
+ALIGNING = align.Settings(method="grow-diag-final-and", unaligned=0.01)
 LINKS, LM = "alignment.txt", "lm.arpa"
-
-# Where tuning starts, with the extractor's own. A spec uses those that it has.
-_FIRST_WEIGHTS = {
-    "LanguageModel": 0.5,
-    "LanguageModel_OOV": -0.5,
-    "WordPenalty": -0.6,
-    "PassThrough": -0.5,
-}
-_WITHOUT_GAPS = {"Distortion": 0.2}
 
 
 def train(
@@ -53,6 +49,7 @@ def train(
     monolingual: Lines | Sequence[Lines] | None = None,
     order: int = ORDER,
     lm: str | os.PathLike[str] | None = None,
+    classes: Sequence[int] = CLASSES,
     max_length: int = MAX_LENGTH,
     raw: bool = False,
     source_language: str | None = None,
@@ -70,10 +67,8 @@ def train(
     """
     shown, settings = Progress(progress), Tuning.of(tuning)
     check_order(order)
-    if lm is not None and (monolingual or order != ORDER):
-        raise OptionError(
-            "--lm gives a finished language model, so --monolingual and --order have no use"
-        )
+    for count in classes:
+        check_class_count(count)
     if lm is not None and not Path(lm).exists():
         raise ModelError(f"{lm}: no such file")
     if threads is not None:
@@ -105,7 +100,10 @@ def train(
     path = Path(out)
     with open_steps(path, shown) as steps:
         _index(steps, corpora, name_of(alignment or (), "the links"), max_length, threads)
-        manifest = Manifest(_language_models(steps, corpora, order, lm), {}, languages or None)
+        lines = [line for line in corpora.target + corpora.monolingual if line.strip()]
+        models = [_word_model(steps, lines, order, lm)]
+        models += [_class_model(steps, lines, count) for count in dict.fromkeys(classes)]
+        manifest = Manifest(models, {}, languages or None)
         for name, (spec, rules) in specs.items():
             manifest.systems[name] = System(asdict(rules))
             score = _tune(steps, manifest, name, spec, corpora, settings, threads)
@@ -145,7 +143,7 @@ def _index(
     steps: Steps, corpora: Corpora, links_name: str, max_length: int, threads: int | None
 ) -> None:
     needs = (digest_lines(corpora.source), digest_lines(corpora.target), max_length)
-    settings = align.Settings(max_length=max_length)
+    settings = replace(ALIGNING, max_length=max_length)
 
     def align_words(_: Path) -> None:
         bitext = read_bitext(corpora.source, corpora.target, max_length)
@@ -166,23 +164,36 @@ def _index(
     steps.run("indexing", [folder.INDEX], (needs, digest_lines(links)), index)
 
 
-def _language_models(
-    steps: Steps, corpora: Corpora, order: int, given: str | os.PathLike[str] | None
-) -> list[dict[str, str]]:
+def _word_model(
+    steps: Steps, lines: list[str], order: int, given: str | os.PathLike[str] | None
+) -> dict[str, str]:
+    def estimate(_: Path) -> None:
+        steps.details.say(estimate_lm(lines, steps.folder / LM, order).summary())
+
     def copy(_: Path) -> None:
         with open_output(steps.folder / LM) as file:
             file.writelines(read_chunks(Path(given or "")))
-
-    lines = [line for line in corpora.target + corpora.monolingual if line.strip()]
-
-    def estimate(_: Path) -> None:
-        steps.details.say(estimate_lm(lines, steps.folder / LM, order).summary())
 
     if given is None:
         steps.run("language model", [LM], (digest_lines(lines), order), estimate)
     else:  # every time, since only reading the file could tell whether it has changed
         steps.run("language model", [LM], time.time(), copy)
-    return [{"path": LM}]
+    return {"path": LM}
+
+
+def _class_model(steps: Steps, lines: list[str], count: int) -> dict[str, str]:
+    classes, lm = f"classes{count}.txt", f"classes{count}.arpa"
+
+    def estimate(_: Path) -> None:
+        write_classes(steps.folder / classes, word_classes(lines, count))
+        text = as_classes(lines, steps.folder / classes)
+        steps.details.say(
+            estimate_lm(text, steps.folder / lm, CLASS_ORDER, CLASS_PRUNING).summary()
+        )
+
+    needs = (digest_lines(lines), CLASS_ORDER, CLASS_PRUNING)
+    steps.run(f"language model of {count} word classes", [classes, lm], needs, estimate)
+    return {"path": lm, "name": f"Classes{count}", "classes": classes}
 
 
 def _tune(
@@ -196,9 +207,7 @@ def _tune(
 ) -> str:
     def work(checkpoints: Path) -> str:
         options = manifest.options(steps.folder, name, spec.interface)
-        weights = spec.interface.default_weights | _FIRST_WEIGHTS
-        weights |= options[folder.grammar_of(spec.interface).name].initial_weights
-        weights |= {} if folder.reads_gaps(spec.interface) else _WITHOUT_GAPS
+        weights = first_weights(spec.interface, manifest.language_models)
         tuned = tune(
             spec.load(**options, weights=weights, input_format="text"),
             corpora.dev_source,

@@ -15,7 +15,7 @@ DATA = {
     name: read_sentences(GRAMMARS / "de-en" / name)
     for name in (f"{part}.{side}" for part in ("train", "dev", "test") for side in ("de", "en"))
 }
-QUICK = {"systems": ["hiero"], "iterations": 1, "k_best": 10, "order": 3}
+QUICK = {"systems": ["hiero"], "iterations": 1, "k_best": 10, "order": 3, "classes": [12]}
 
 
 def train(out, **changes):
@@ -57,6 +57,14 @@ def test_a_moved_model_translates_unseen_sentences(folder, trained, tmp_path):
     assert translate(tmp_path / "renamed.dx", folder) == outputs
 
 
+def test_phrases_are_tuned_only_if_asked_for(folder):
+    with pytest.raises(dedux.OptionError, match="--system phrase"):
+        dedux.load("phrase", model=folder)
+    manifest = train(folder, systems=["hiero", "phrase"])
+    assert manifest.systems["phrase"].extraction["max_gaps"] == 0
+    assert dedux.evaluate(translate("phrase", folder), DATA["test.en"][:20])[0].score > 85
+
+
 def test_lattices_unknown_words_and_extra_rules(folder, tmp_path):
     lattice = "((('der',0,1),),(('hund',-9,1),('mann',0,1),),(('schläft',0,1),),)"
     outputs = translate("hiero", folder, [lattice, "der mann sieht den [X,1] ."])
@@ -72,6 +80,13 @@ def test_only_what_changed_is_done_again(folder):
     assert stamps(folder) == before
     train(folder, order=2)
     assert [a == b for a, b in zip(stamps(folder), before, strict=True)] == [1, 1, 0, 0]
+
+
+def test_a_given_language_model_is_copied(folder, tmp_path):
+    dedux.estimate_lm(DATA["train.en"], tmp_path / "own.gz", order=2)
+    train(folder, lm=tmp_path / "own.gz", classes=[])
+    assert read_sentences(folder / "lm.arpa") == read_sentences(tmp_path / "own.gz")
+    assert Manifest.load(folder).language_models == [{"path": "lm.arpa"}]
 
 
 def test_an_interrupted_run_resumes_to_the_same_model(folder, trained, monkeypatch):

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
+from dedux.cli.commands.lm import counts
 from dedux.cli.commands.tune import tuning_flags
 from dedux.training.bitext import MAX_LENGTH
-from dedux.training.train import ORDER, SYSTEMS, train
+from dedux.training.train import CLASSES, ORDER, SYSTEMS, train
 
 
 @click.command("train")
@@ -30,6 +31,14 @@ from dedux.training.train import ORDER, SYSTEMS, train
 )
 @click.option("--order", metavar="N", default=ORDER, show_default=True, help="Of that model.")
 @click.option("--lm", metavar="ARPA", help="Use this language model, and estimate none.")
+@click.option(
+    "--classes",
+    metavar="COUNTS",
+    default=",".join(map(str, CLASSES)),
+    show_default=True,
+    callback=counts,
+    help="For each count, add a language model over that many word classes; or none.",
+)
 @click.option(
     "--max-length", metavar="N", default=MAX_LENGTH, show_default=True, help="Skip longer pairs."
 )
