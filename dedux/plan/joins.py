@@ -148,6 +148,12 @@ class JoinPlanner:
     def _per_input(self, scan: Scan) -> bool:
         return self.tables[self.atoms[scan.atom].relation].per_input
 
+    def _spares_model(self, scan: Scan, instead: Scan, state: _State) -> bool:
+        """Even a condition is likely to be smaller than a model that no input has narrowed yet."""
+        done = (i for i in range(len(self.atoms)) if i not in state.atoms)
+        narrowed = any(self.tables[self.atoms[i].relation].per_input for i in done)
+        return self._per_input(scan) and not (narrowed or self._per_input(instead))
+
     def _scan_or_choose(self, state: _State, scans: list[Scan]) -> tuple[Step, _State]:
         first, *others = scans
         # Each choice costs indexes, so only the doubtful ones are left open: model against input.
@@ -160,7 +166,9 @@ class JoinPlanner:
                 or not self._is_keyed(s)
                 or len(others) == 1
             )
-            and self._is_filter(s) <= self._is_filter(first)
+            and (
+                self._is_filter(s) <= self._is_filter(first) or self._spares_model(s, first, state)
+            )
         ]
         if not rivals or not state.choices:
             return first, self._after_atom(state, first.atom)
