@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dedux.errors import InputError, OptionError, suggest
+from dedux.formats.factors import factors_of_text
 from dedux.formats.inputs import Encoded, InputEncoder
 from dedux.interface import Declaration
-from dedux.options import RUN_OPTIONS
+from dedux.options import RUN_OPTIONS, RunOptions
 from dedux.rescoring import Feed, Rescorer
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments, resolve_changes
@@ -40,7 +41,7 @@ class Model:
         self.encoder = InputEncoder(interface, arguments.data, arguments.suppliers)
         self._replacements: dict[Declaration, Any] = {}
         self._runners: dict[object, Runner] = {}
-        self.encoder.check_format(self.options.input_format)
+        self.encoder.check_options(self.options)
         has_lm = interface.always_searches or not arguments.data.keys().isdisjoint(
             interface.language_models
         )
@@ -94,7 +95,7 @@ class Model:
     def _search(self, given: Any, options: dict[str, Any]) -> Result:
         runner = self._runner(options)
         encoded = self.encoder.encode(given, runner.options)
-        result = runner.run(encoded, self._now, Running(), 0)
+        result = _shown(runner.run(encoded, self._now, Running(), 0), runner.options)
         result.id = encoded.id or 0
         return result
 
@@ -120,7 +121,8 @@ class Model:
             encoded = Encoded()
             try:
                 encoded = self.encoder.encode(given, runner.options)
-                return encoded.id, runner.run(encoded, snapshot, running, number)
+                result = runner.run(encoded, snapshot, running, number)
+                return encoded.id, _shown(result, runner.options)
             except InputError as error:
                 return encoded.id, Result(0, None, error=str(error))
 
@@ -220,7 +222,7 @@ class Model:
         if forest and base.chosen_semiring.reading is not Reading.COSTS:
             base = replace(base, semiring="inside", k_best=None, rescore=None)
         options = replace(base, **overrides)
-        self.encoder.check_format(options.input_format)
+        self.encoder.check_options(options)
         return self._runners.setdefault(
             key, self._now.runner(options, Use.COUNTS if forest else Use.RESULT)
         )
@@ -228,6 +230,13 @@ class Model:
     @property
     def _loaded(self) -> Loaded:
         return self._now.loaded
+
+
+def _shown(result: Result, options: RunOptions) -> Result:
+    if options.output_factors:
+        for derivation in result.derivations:
+            derivation.output = factors_of_text(derivation.output, options.output_factors)
+    return result
 
 
 def _on_threads(

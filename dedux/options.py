@@ -11,6 +11,7 @@ from typing import Any
 
 from dedux.errors import OptionError
 from dedux.formats.blocks import BLOCK_FORMATS
+from dedux.formats.factors import is_choice
 from dedux.semirings import Semiring, find_semiring
 from dedux.variants import read_passes
 
@@ -24,6 +25,8 @@ class RunOptions:
     semiring: str | PathLike[str] | Semiring = "viterbi"
     input_format: str = "auto"
     input_symbols: str | PathLike[str] | None = None
+    input_factors: str | None = None
+    output_factors: str | None = None
     constrained: bool = False
     k_best: int | None = None
     unique_k_best: bool = False
@@ -54,6 +57,12 @@ class RunOptions:
                 f"--input-format must be one of {', '.join(INPUT_FORMATS)}, not "
                 f"{self.input_format!r}"
             )
+        for name in ("input_factors", "output_factors"):
+            choice = getattr(self, name)
+            if choice is not None and not (isinstance(choice, str) and is_choice(choice)):
+                raise OptionError(
+                    f'{flag(name)} takes numbers such as "0" or "0,2", not {choice!r}'
+                )
         if self.input_symbols and not self.input_format.startswith(("kaldi", "openfst")):
             raise OptionError("--input-symbols needs --input-format kaldi or openfst")
         for name in ("k_best", "draw_samples", "max_items", "max_memory"):

@@ -40,6 +40,7 @@ def model_flags() -> list[click.Option]:
             type=click.Choice(INPUT_FORMATS),
             help="auto reads text, and PLF on lines that start with ((('.",
         ),
+        _valued("--input-factors", "N,N", "Read only these factors of words such as a|b|c."),
         _valued("--input-symbols", "FILE", "The words that a Kaldi or OpenFst lattice numbers."),
         _switch(
             "--constrained",
@@ -99,6 +100,7 @@ def result_flags() -> list[click.Option]:
             "PATTERN",
             "Choose the derivation whose matching items have the greatest total marginal.",
         ),
+        _valued("--output-factors", "N,N", "Print only these factors of words such as a|b|c."),
         _switch("--show-alignment", "Add each derivation's word alignment."),
         _switch(
             "--profile", "Finally print each rule's time, firings and items, on standard error."

@@ -10,7 +10,7 @@ import click
 
 from dedux.cli.flags import spec_flags
 from dedux.errors import OptionError
-from dedux.formats.blocks import group_inputs
+from dedux.formats.blocks import BLOCK_FORMATS, group_inputs
 from dedux.formats.files import read_lines, split_lines
 from dedux.model import Model
 from dedux.spec import Spec
@@ -109,5 +109,5 @@ def given_inputs(model: Model, source: str | None, target: str | None) -> list[A
 
 def input_place(model: Model, source: str | None, number: int) -> str:
     """How a message about the nth input begins."""
-    unit = "network " if model.options.input_format == "confusion" else ""
+    unit = f"{BLOCK_FORMATS.get(model.options.input_format, '')} ".lstrip()
     return f"{source or '<stdin>'}:{unit}{number}: " if model.encoder.takes_input else ""

@@ -9,6 +9,7 @@ from typing import Any
 from dedux.errors import InputError, OptionError, suggest
 from dedux.formats.arrays import Dense, as_dense, is_dense
 from dedux.formats.blocks import BLOCK_FORMATS, parse_block
+from dedux.formats.factors import factors_of_lattice
 from dedux.formats.lattices import Lattice, is_plf, parse_plf, split_words
 from dedux.formats.markup import parse_segment
 from dedux.formats.references import encode_reference, split_reference
@@ -65,9 +66,13 @@ class InputEncoder:
     def reads(self) -> str | None:
         return self.line_reader.reader if self.line_reader else None
 
-    def check_format(self, input_format: str) -> None:
-        if input_format not in ("auto", "text") and self.reads != "lattice":
+    def check_options(self, options: RunOptions) -> None:
+        if self.reads == "lattice":
+            return
+        if (input_format := options.input_format) not in ("auto", "text"):
             raise OptionError(f"--input-format {input_format} needs a spec with `use lattice.`")
+        if options.input_factors:
+            raise OptionError("--input-factors needs a spec with `use lattice.`")
 
     def encode(self, given: Any, options: RunOptions) -> Encoded:
         given, reference = split_reference(given) if options.constrained else (given, None)
@@ -157,6 +162,8 @@ class InputEncoder:
             if isinstance(given, str) and options.input_format not in ("text", *BLOCK_FORMATS):
                 given = self._take_markup(encoded, given)
             encoded.lattice = read_lattice(given, options.input_format, options.symbols)
+            if options.input_factors:
+                encoded.lattice = factors_of_lattice(encoded.lattice, options.input_factors)
             encoded.wire += _arcs(sources, encoded.lattice)
 
     def _take_markup(self, encoded: Encoded, line: str) -> str:

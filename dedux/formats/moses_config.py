@@ -50,10 +50,9 @@ class _System:
         self.read_input_and_output()
         modernise(self.sections, is_chart)
         lines, sparse_weights = take_features(self.sections, self.path)
-        factors = ",".join(line.text for line in take_lines(self.sections, "input-factors"))
-        features = Features(self.path, self.options, factors or "0", is_chart)
+        features = Features(self.path, self.options, is_chart)
         features.read(lines)
-        self.check_output_factors(features.factors.get("output-factor", "0"))
+        self.choose_factors(features.factors)
         tables = self.choose_tables(features.tables)
         if is_chart:
             self.add_rule_tables(tables, "PhrasePenalty" * ("PhrasePenalty" in features.weights))
@@ -102,11 +101,23 @@ class _System:
                 unique_k_best=words[-1].text == "distinct",
             )
 
-    def check_output_factors(self, written: str) -> None:
-        """Output words keep all the factors that the tables write."""
-        for line in take_lines(self.sections, "output-factors"):
-            if line.text not in written.split(","):
-                line.fail(f"no phrase table writes factor {line.text}")
+    def choose_factors(self, of_tables: dict[str, str]) -> None:
+        """The tables may read only some of the input's factors, and write more than are printed."""
+        read, written = (of_tables.get(f"{x}-factor", "0").split(",") for x in ("input", "output"))
+        given, printed = (
+            [line.text for line in take_lines(self.sections, f"{x}-factors")] or ["0"]
+            for x in ("input", "output")
+        )
+        if (section := self.sections.pop("report-all-factors", None)) and section.is_on():
+            printed = written
+        for name, wanted, present, lack in (
+            ("input_factors", read, given, "the tables read, is not under [input-factors]"),
+            ("output_factors", printed, written, "is to be printed, is written by no table"),
+        ):
+            for factor in sorted(set(wanted) - set(present)):
+                self.start.fail(f"factor {factor}, which {lack}")
+            if wanted != present:
+                self.options.offer(**{name: ",".join(str(present.index(x)) for x in wanted)})
 
     def choose_tables(self, tables: list[Table]) -> list[Table]:
         """Each decoding path is one table, and its entries are alternatives to the others'."""

@@ -32,10 +32,9 @@ class Table:
 
 
 class Features:
-    def __init__(self, path: Path, options: Options, input_factors: str, is_chart: bool) -> None:
+    def __init__(self, path: Path, options: Options, is_chart: bool) -> None:
         self.path, self.options, self.is_chart = path, options, is_chart
-        # What the words of the input and of the tables' target sides hold, such as "0,1".
-        self.factors = {"input-factor": input_factors}
+        self.factors: dict[str, str] = {}  # what the tables read and write, such as "0,1"
         self.weights: dict[str, float] = {}
         self.tables: list[Table] = []
         self.language_models: list[LanguageModel] = []
@@ -63,7 +62,7 @@ class Features:
         for key in ("input-factor", "output-factor"):
             given = feature.take(key, "0")
             if given.text != self.factors.setdefault(key, given.text):
-                given.refuse(f"`{key}={given.text}` where words have factors {self.factors[key]}")
+                given.refuse(f"`{key}={given.text}` beside a table's {self.factors[key]}")
 
     def _table(self, feature: Feature) -> None:
         self._match_factors(feature)

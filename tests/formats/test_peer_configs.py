@@ -128,6 +128,13 @@ def test_rules_may_hold_the_markers_themselves(folder):
     assert (result.output, result.derivations[0].alignment) == ("x y", [(0, 1), (1, 0)])
 
 
+def test_factors_are_chosen_on_the_way_in_and_out(folder):
+    (folder / "rules").write_text("a [X] ||| big|x [X] ||| 1 1\n")
+    text = f"{MOSES}[input-factors]\n1\n0\n".replace("order=1", "factor=1")
+    result = load(folder, text.replace("num-features", "output-factor=0,1 num-features")).run("N|a")
+    assert (result.output, result.derivations[0].features["LanguageModel"]) == ("big", -1.5)
+
+
 def test_a_joshua_system_with_no_glue_of_its_own(folder):
     result = load(folder, JOSHUA).run("a y")
     expected = 3 * -4 + 10 * 2 + 2 * 0.5 + 0.25 - 1 - 4 * 2 - 4.5 - 7
@@ -176,7 +183,8 @@ REFUSED = [
     (MOSES, "order=1", "order=1 factor=2", "15: no phrase table writes factor 2"),
     (MOSES, "order=1", "dub=9", "15: `dub=9` is not supported"),
     (MOSES, "Memory name", "Compact name", "13: .* give its text form"),
-    (MOSES, "path=rules", "path=rules input-factor=1", "13: `input-factor=1`"),
+    (MOSES, "path=rules", "path=rules input-factor=1", "14: `input-factor=0` beside"),
+    (MOSES, "[mapping]", "[input-factors]\n1\n[mapping]", "1: factor 0, which the tables read"),
     (MOSES, "TM= 1 0.01", "TM= 1", "19: expected 2 weights for TM, but found 1"),
     (MOSES, "KENLM0= 0.5", "KENLM0= 0,5", "22: .* not a comma"),
     (MOSES, "KENLM0= 0.5", "", "15: KENLM0 has no weight"),
