@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from dedux.errors import Diagnostic
+from dedux.readers import READERS
 from dedux.source import SpecText
 from dedux.values import Scalar, Type, Value
 
@@ -102,12 +103,16 @@ class Interface:
 
     @property
     def optional_relations(self) -> dict[str, tuple[Declaration, int]]:
-        """Those that only an `optional model` reader fills, each with its source's number."""
-        per_input = {d.name for d in self.declarations if d.per_input}
+        """Those that get facts only if their option is given, each with its source's number."""
+        per_input = {
+            d.name
+            for d in self.declarations
+            if d.per_input and (d.reader == "facts" or READERS[d.reader].inputs_name_files)
+        }
         return {
             self.sources[number].relation: (d, number)
             for d in self.declarations
-            if d.optional and d.name not in per_input
+            if d.optional and not d.per_input and d.name not in per_input
             for number in d.sources
             if number >= 0 and self.sources[number].relation.startswith(f"{d.name}.")
         }

@@ -21,6 +21,7 @@ class Reader:
     description: str
     scopes: tuple[str, ...]
     relations: dict[str, Provided]  # in the order that the reader's code expects
+    inputs_name_files: bool = True  # otherwise only a Supplier fills its `input` layer
 
     @property
     def reads_lines(self) -> bool:
@@ -42,7 +43,7 @@ READERS = {
     ),
     "reordering": Reader(
         "a lexicalised reordering table in Moses's format",
-        ("model",),
+        ("model", "input"),
         {
             "root": Provided({"node": INT}, is_factor=False),
             "word": Provided({"node": INT, "word": SYMBOL, "next": INT}, is_factor=False),
@@ -50,6 +51,7 @@ READERS = {
                 {"node": INT, "target": TERM, "previous": TERM, "next": TERM}, is_factor=False
             ),
         },
+        inputs_name_files=False,
     ),
     "cfg": Reader(
         "a context-free grammar: NLTK's .cfg or .pcfg, or bracketed trees to read a PCFG off",

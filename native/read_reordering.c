@@ -2,7 +2,7 @@
  *
  *     das haus ||| the house ||| 0.6 0.2 0.2 0.6 0.2 0.2
  */
-#include "reader.h"
+#include "read_reordering.h"
 #include "source_trie.h"
 
 /* The relations that are filled, in the order of `sources`. */
@@ -19,54 +19,19 @@ typedef struct {
     DX_VECTOR(DxWord) words;
 } ReorderingReader;
 
-static DxWord read_source(ReorderingReader *reader, DxBytes side) {
-    DxWord node = reader->trie.root;
-    for (DxBytes token; (token = dx_token(&side)).size;)
-        node = dx_trie_descend(&reader->trie, node, dx_symbol(&reader->base.store->terms, token),
-                               false, reader->sources[WORD]);
-    return node;
-}
-
-static DxWord read_target(ReorderingReader *reader, DxBytes side) {
-    DxTerms *terms = &reader->base.store->terms;
-    reader->words.count = 0;
-    for (DxBytes token; (token = dx_token(&side)).size;)
-        DX_PUSH(terms->arena, reader->words, dx_symbol(terms, token));
-    return dx_list(terms, reader->words.at, reader->words.count, DX_NIL);
-}
-
-/* Makes the two terms o(Monotone, Swap, Discontinuous). */
-static void read_scores(ReorderingReader *reader, DxBytes field, DxWord *directions) {
-    DxTerms *terms = &reader->base.store->terms;
-    double scores[SLOTS];
-    int32_t count = 0;
-    for (DxBytes token; (token = dx_token(&field)).size; count++)
-        if (count < SLOTS) scores[count] = dx_read_log_probability(&reader->base, token);
-    if (count != reader->column_count)
-        DX_EXPECTED(&reader->base,
-                    "%d scores, but found %d; a table is taken to be msd-bidirectional-fe unless "
-                    "a moses.ini gives its type",
-                    reader->column_count, count);
+void dx_add_reordering(DxReader *base, const DxWord *words, size_t source_length,
+                       size_t target_length, const double *scores) {
+    ReorderingReader *reader = (ReorderingReader *)base;
+    DxTerms *terms = &base->store->terms;
+    DxWord args[4] = {reader->trie.root,
+                      dx_list(terms, words + source_length, target_length, DX_NIL)};
+    for (size_t i = 0; i < source_length; i++)
+        args[0] = dx_trie_descend(&reader->trie, args[0], words[i], false, reader->sources[WORD]);
     for (int direction = 0; direction < 2; direction++) {
         DxWord term[1 + ORIENTATIONS] = {reader->functor};
-        for (int i = 0; i < ORIENTATIONS; i++) {
-            int32_t column = reader->columns[direction * ORIENTATIONS + i];
-            term[1 + i] = dx_box_float(terms, column < 0 ? 0 : scores[column]);
-        }
-        directions[direction] = dx_compound(terms, term, ORIENTATIONS);
+        for (int i = 0; i < ORIENTATIONS; i++) term[1 + i] = dx_box_float(terms, *scores++);
+        args[2 + direction] = dx_compound(terms, term, ORIENTATIONS);
     }
-}
-
-static void read_line(DxReader *base, DxBytes line) {
-    ReorderingReader *reader = (ReorderingReader *)base;
-    DxBytes source, target, scores;
-    if (!dx_next_bars(&line, &source) || !dx_next_bars(&line, &target))
-        DX_EXPECTED(base, "an entry of the form `source ||| target ||| scores`");
-    dx_next_bars(&line, &scores);
-    DxWord args[4];
-    args[0] = read_source(reader, source);
-    args[1] = read_target(reader, target);
-    read_scores(reader, scores, args + 2);
 
     /* As in Moses, a pair that is repeated keeps its last scores. */
     DxSlot *slot = dx_map_find(&reader->entries, args, 2, 0);
@@ -77,6 +42,42 @@ static void read_line(DxReader *base, DxBytes line) {
     DxFact *fact = dx_finish_fact(base, reader->sources[ENTRY], args);
     if (fact)
         dx_map_claim(&base->store->arena, &reader->entries, slot, dx_hash(args, 2), fact->args);
+}
+
+/* Appends them to `words`, and returns how many there were. */
+static size_t read_words(ReorderingReader *reader, DxBytes side) {
+    DxTerms *terms = &reader->base.store->terms;
+    size_t before = reader->words.count;
+    for (DxBytes token; (token = dx_token(&side)).size;)
+        DX_PUSH(terms->arena, reader->words, dx_symbol(terms, token));
+    return reader->words.count - before;
+}
+
+static void read_scores(ReorderingReader *reader, DxBytes field, double *slots) {
+    double scores[SLOTS];
+    int32_t count = 0;
+    for (DxBytes token; (token = dx_token(&field)).size; count++)
+        if (count < SLOTS) scores[count] = dx_read_log_probability(&reader->base, token);
+    if (count != reader->column_count)
+        DX_EXPECTED(&reader->base,
+                    "%d scores, but found %d; a table is taken to be msd-bidirectional-fe unless "
+                    "a moses.ini gives its type",
+                    reader->column_count, count);
+    for (int i = 0; i < SLOTS; i++)
+        slots[i] = reader->columns[i] < 0 ? 0 : scores[reader->columns[i]];
+}
+
+static void read_line(DxReader *base, DxBytes line) {
+    ReorderingReader *reader = (ReorderingReader *)base;
+    DxBytes source, target, scores;
+    if (!dx_next_bars(&line, &source) || !dx_next_bars(&line, &target))
+        DX_EXPECTED(base, "an entry of the form `source ||| target ||| scores`");
+    dx_next_bars(&line, &scores);
+    double slots[SLOTS];
+    read_scores(reader, scores, slots);
+    reader->words.count = 0;
+    size_t source_length = read_words(reader, source), target_length = read_words(reader, target);
+    dx_add_reordering(base, reader->words.at, source_length, target_length, slots);
 }
 
 void dx_reordering_begin_file(DxReader *base, const int32_t *columns) {

@@ -46,12 +46,15 @@ class InputEncoder:
         self.relations = {d.name: d for d in inputs if d.reader == "facts"}
         readers = [d for d in inputs if d.reader != "facts"]
         self.line_reader = next((d for d in readers if READERS[d.reader].reads_lines), None)
-        self.file_readers = {d.name: d for d in readers if d is not self.line_reader}
+        self.layers = {d.name: d for d in readers if d is not self.line_reader}
+        self.file_readers = {
+            name: d for name, d in self.layers.items() if READERS[d.reader].inputs_name_files
+        }
         self.takes_input = bool(readers) or any(name not in given_files for name in self.relations)
         for name, _ in suppliers:
-            if name not in self.file_readers or self.reads not in ("text", "lattice"):
+            if name not in self.layers or self.reads not in ("text", "lattice"):
                 raise OptionError(
-                    f"to extract rules for each sentence, the spec needs `input {name}: scfg.`, "
+                    f"to extract rules for each sentence, the spec needs `{name}` as an `input`, "
                     "and `use sentence.` or `use lattice.`"
                 )
         # Required files that the model was not given, which each input must then bring.
@@ -79,10 +82,9 @@ class InputEncoder:
         encoded = self._encode(given, options)
         encoded.facts_size = len(encoded.wire)
         if (lattice := encoded.lattice) is not None:
-            encoded.supplied = [
-                (self.file_readers[name], supplier.supply(lattice, options.max_memory))
-                for name, supplier in self.suppliers
-            ]
+            distinct = dict.fromkeys(supplier for _, supplier in self.suppliers)
+            made = {supplier: supplier.supply(lattice, options.max_memory) for supplier in distinct}
+            encoded.supplied = [(self.layers[name], made[x]) for name, x in self.suppliers]
         if options.constrained:
             encoded.wire += encode_reference(reference)
         return encoded

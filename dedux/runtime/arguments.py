@@ -55,7 +55,7 @@ def resolve_arguments(interface: Interface, keywords: Mapping[str, Any]) -> Argu
         value = given.get(declaration.name)
         if value is None and "facts" in given and declaration.reader == "facts":
             value = _in_folder(Path(given["facts"]), declaration.name)
-        if value is not None and declaration.reader == "scfg":
+        if value is not None and declaration.reader in ("scfg", "reordering"):
             entries = value if isinstance(value, list | tuple) else [value]
             if found := [(declaration.name, x) for x in entries if isinstance(x, Supplier)]:
                 suppliers += found

@@ -81,8 +81,9 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
         params["start"] = start
     absent = frozenset(
         name
-        for name, (_, number) in interface.optional_relations.items()
+        for name, (declaration, number) in interface.optional_relations.items()
         if not store.core.c.dx_store_fact_count(store.pointer, number)
+        and declaration.name not in dict(arguments.suppliers)
     )
     return Loaded(
         params,
