@@ -74,6 +74,13 @@ class Manifest:
         options = {key: value for key, value in system.params.items() if key in params}
         extractor = Extractor(folder / INDEX, Settings(), **system.extraction)
         options[grammar_of(interface).name] = extractor
+        for declaration in interface.declarations:
+            if (
+                declaration.reader == "reordering"
+                and declaration.per_input
+                and extractor.settings.reordering
+            ):
+                options[declaration.name] = extractor
         if interface.language_models:
             options[next(iter(interface.language_models))] = [
                 LanguageModel(

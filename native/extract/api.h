@@ -51,12 +51,15 @@ typedef struct {
     int32_t bucket_bits;
 } DxBitext;
 
+typedef enum { DX_NO_REORDERING, DX_WORD_BASED, DX_PHRASE_BASED } DxReordering;
+
 typedef struct {
     int32_t max_gaps, max_symbols, max_span;
     int32_t samples, max_targets; /* 0 is no limit */
     bool loose;                   /* a rule or a gap may begin or end with an unaligned word */
     bool whole;                   /* each sentence pair is one phrase pair, and holds no others */
     bool keep_occurrences;
+    DxReordering reordering;
     int32_t feature_count;
     int32_t features[DX_MAX_STANDARD_FEATURES]; /* numbered as by dx_feature_name */
     int64_t cache_bytes;
@@ -95,6 +98,8 @@ int64_t dx_rules_count(const DxRules *rules);
 bool dx_rules_add_feature(DxRules *rules, const char *name, const double *values);
 /* Adds the rules to the store of one of the core's scfg readers. A failure is that store's. */
 bool dx_rules_fill(const DxRules *rules, void *reader);
+/* Likewise their orientations, to a reader of reordering tables. */
+bool dx_rules_fill_reordering(const DxRules *rules, void *reader);
 
 typedef enum {
     DX_CDEC_GRAMMAR,

@@ -7,8 +7,6 @@
     X(EgivenFCoherent) X(SampleCountF) X(CountEF) X(MaxLexFgivenE) X(MaxLexEgivenF) \
     X(IsSingletonF) X(IsSingletonFE) \
     X(FgivenE) X(LexFgivenE) X(EgivenF) X(LexEgivenF) \
-    X(PreviousMonotone) X(PreviousSwap) X(PreviousDiscontinuous) \
-    X(NextMonotone) X(NextSwap) X(NextDiscontinuous) \
     X(SmoothEgivenF) X(SmoothFgivenE) X(Rarity) X(UnalignedF) X(UnalignedE) \
     X(NoGap) X(OneGap) X(TwoGaps) X(Reorders)
 /* clang-format on */
@@ -29,8 +27,6 @@ void dx_plan_features(DxExtractor *extractor) {
         bool is_smooth = feature == SmoothEgivenF || feature == SmoothFgivenE;
         extractor->needs_target_counts |= feature == FgivenE || feature == SmoothFgivenE;
         extractor->needs_lex |= feature == LexFgivenE || feature == LexEgivenF || is_smooth;
-        extractor->needs_orientations |=
-            feature >= PreviousMonotone && feature <= NextDiscontinuous;
     }
 }
 
@@ -84,19 +80,6 @@ static double count_target(DxExtractor *extractor, const Sides *sides, double ow
                 dx_width(suffixes) * (runs++ ? chance * TYPICAL_GAP_CHOICES / target->size : 1);
     }
     return runs > 1 ? own + chance : DX_MAX(own, chance);
-}
-
-static void count_orientations(const DxRules *rules, const Candidate *candidate, double *values) {
-    const DxBitext *bitext = &rules->extractor->bitext;
-    double counts[2][ORIENTATIONS] = {{0}};
-    for (int32_t i = candidate->first; i >= 0; i = rules->instances.at[i].next) {
-        Place place = rules->instances.at[i].place;
-        double weight = dx_weight_at(bitext, &bitext->source, place.source.low);
-        for (int forwards = 0; forwards < 2; forwards++)
-            counts[forwards][dx_orientation(bitext, place, forwards)] += weight;
-    }
-    for (int i = 0; i < 2 * ORIENTATIONS; i++) /* Moses's smoothing */
-        values[i] = (counts[i / ORIENTATIONS][i % ORIENTATIONS] + 0.5) / (candidate->count + 1.5);
 }
 
 static void describe_shape(const Sides *sides, const Alignment *alignment, double *values) {
@@ -154,8 +137,6 @@ void dx_score_rule(DxRules *rules, const Sides *sides, const Candidate *candidat
         values[SmoothFgivenE] =
             (rule->count * kept + values[LexFgivenE]) / (rule->target_count + 1);
     }
-    if (extractor->needs_orientations)
-        count_orientations(rules, candidate, values + PreviousMonotone);
     for (int i = 0; i < rule->value_count; i++) {
         int feature = extractor->settings.features[i];
         bool is_plain = feature >= Rarity || feature == IsSingletonF || feature == IsSingletonFE;

@@ -87,7 +87,10 @@ static void pack_rule(DxRules *rules, const Pattern *pattern, const Candidate *c
     *rule = (Rule){.place_count = place_count,
                    .edges = candidate->edges,
                    .length = candidate->length,
-                   .value_count = (uint8_t)settings->feature_count};
+                   .value_count = (uint8_t)settings->feature_count,
+                   .orientation_count = settings->reordering ? 2 * ORIENTATIONS : 0};
+    if (settings->reordering)
+        dx_estimate_orientations(rules, candidate, totals, rule->values + rule->value_count);
     dx_score_rule(rules, &sides, candidate, totals, alignment, rule);
     memcpy((int32_t *)dx_rule_target(rule), candidate->target, 4 * candidate->length);
     Place *place = (Place *)dx_rule_places(rule);
@@ -135,6 +138,7 @@ const Group *dx_make_group(DxRules *rules, const Pattern *pattern, const Group *
         rules->candidates.count = 0;
         project_matches(rules, pattern, &totals);
         count_instances(rules, &totals);
+        if (settings->reordering) dx_orient_instances(rules, &totals);
         head.rule_count = pack_best_rules(rules, pattern, &totals);
     }
     *effort = sample.tried / 8 + (int64_t)count * 2;

@@ -1,6 +1,8 @@
 /* Hands the rules over as data: to the decoder's grammar, and to Python as arrays. */
+#include "read_reordering.h"
 #include "read_scfg.h"
 #include "rules.h"
+#include <math.h>
 
 enum { REMEMBERED_WORDS = 4096 };
 
@@ -83,6 +85,29 @@ static void fill(const DxRules *rules, DxScfgReader *reader) {
 bool dx_rules_fill(const DxRules *rules, void *reader) {
     DX_GUARD(&((DxReader *)reader)->store->arena, false);
     fill(rules, reader);
+    return true;
+}
+
+static void add_orientations(const DxBitext *bitext, const Group *group, DxReader *reader) {
+    DxTerms *terms = &reader->store->terms;
+    DxWord words[2 * DX_MAX_SPAN];
+    for (int i = 0; i < group->length; i++)
+        words[i] = dx_symbol(terms, dx_spelling(&bitext->source, group->symbols[i]));
+    DX_EACH_RULE (rule, group) {
+        for (int i = 0; i < rule->length; i++)
+            words[group->length + i] =
+                dx_symbol(terms, dx_spelling(&bitext->target, dx_rule_target(rule)[i]));
+        double scores[2 * ORIENTATIONS];
+        for (int i = 0; i < 2 * ORIENTATIONS; i++)
+            scores[i] = log(rule->values[rule->value_count + i]);
+        dx_add_reordering(reader, words, (size_t)group->length, rule->length, scores);
+    }
+}
+
+bool dx_rules_fill_reordering(const DxRules *rules, void *reader) {
+    DX_GUARD(&((DxReader *)reader)->store->arena, false);
+    for (size_t i = 0; i < rules->groups.count; i++)
+        add_orientations(&rules->extractor->bitext, rules->groups.at[i], reader);
     return true;
 }
 

@@ -242,18 +242,7 @@ int dx_count_sources(const DxExtractor *extractor, DxSpan span) {
     return count;
 }
 
-bool dx_are_linked(const DxBitext *bitext, int32_t source, int32_t target) {
-    DxSpan reach = bitext->source.reach[source];
-    if (target < reach.low || target >= reach.high) return false;
-    if (dx_width(reach) <= 2) return true;
-    for (int32_t i = bitext->first_link[source]; i < bitext->first_link[source + 1]; i++)
-        if (bitext->links[i] == target) return true;
-    return false;
-}
-
-int dx_orientation(const DxBitext *bitext, Place place, bool forwards) {
-    int32_t neighbour = forwards ? place.target.high : place.target.low - 1;
-    bool before = dx_are_linked(bitext, place.source.low - 1, neighbour);
-    bool after = dx_are_linked(bitext, place.source.high, neighbour);
-    return before == after ? DISCONTINUOUS : after == forwards ? MONOTONE : SWAP;
+bool dx_is_closed(const DxCorpus *from, const DxCorpus *to, DxSpan span, DxSpan *projection) {
+    *projection = project(from, span);
+    return projection->high && same_span(span, widen(span, to, *projection));
 }

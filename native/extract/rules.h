@@ -40,7 +40,7 @@ typedef struct {
     uint32_t shown; /* a bit for each target position that is a word, or the start of a gap */
     int32_t match, first_symbol;
     int32_t next; /* of the same rule, or -1 */
-    uint8_t edges, length;
+    uint8_t edges, length, orientations[2];
     uint64_t hash;
 } Instance;
 
@@ -56,6 +56,7 @@ typedef struct {
     double sampled, scale; /* the matches in the sample; how many of all each one stands for */
     double pairs[EDGE_KINDS];
     int32_t productive[EDGE_KINDS]; /* the matches that gave a rule */
+    double orientations[2][ORIENTATIONS];
 } Totals;
 
 /* A row for each source symbol, with a bit for each target symbol. */
@@ -67,11 +68,11 @@ typedef struct {
     uint8_t source, target;
 } Link;
 
-/* Followed by its values, target, places and links. */
+/* Followed by its values, any probabilities of orientations, and its target, places and links. */
 typedef struct {
     uint32_t size, place_count;
     uint16_t link_count;
-    uint8_t edges, length, value_count;
+    uint8_t edges, length, value_count, orientation_count;
     double count, source_count, target_count;
     double values[];
 } Rule;
@@ -90,7 +91,7 @@ typedef struct {
 struct DxExtractor {
     DxBitext bitext;
     DxExtraction settings;
-    bool needs_target_counts, needs_lex, needs_orientations;
+    bool needs_target_counts, needs_lex;
     /* Shared by threads with no lock. Nothing is ever removed. */
     Group **groups;
     int64_t cached_groups, cached_bytes;
@@ -123,7 +124,7 @@ DX_INLINE size_t dx_padded(size_t size) { return (size + 7) & ~(size_t)7; }
 DX_INLINE int32_t dx_width(DxSpan span) { return span.high - span.low; }
 
 DX_INLINE const int32_t *dx_rule_target(const Rule *rule) {
-    return (const int32_t *)(rule->values + rule->value_count);
+    return (const int32_t *)(rule->values + rule->value_count + rule->orientation_count);
 }
 DX_INLINE const Place *dx_rule_places(const Rule *rule) {
     return (const Place *)(dx_rule_target(rule) + rule->length);
@@ -187,9 +188,19 @@ DX_INLINE double dx_weight_at(const DxBitext *bitext, const DxCorpus *corpus, in
 void dx_project_match(DxRules *rules, const Pattern *pattern, int32_t match);
 /* How many gapless rules have this span of the target text as their target. */
 int dx_count_sources(const DxExtractor *extractor, DxSpan target);
+/* The extent of what the span is linked to. False unless nothing there is linked outside it. */
+bool dx_is_closed(const DxCorpus *from, const DxCorpus *to, DxSpan span, DxSpan *projection);
+
+/* orientations.c */
+
 bool dx_are_linked(const DxBitext *bitext, int32_t source, int32_t target);
-/* Towards the target's previous phrase or, with `forwards`, its next one. */
-int dx_orientation(const DxBitext *bitext, Place place, bool forwards);
+/* As Moses sees it: towards the target's previous word or, with `forwards`, its next one. */
+int dx_word_orientation(const DxBitext *bitext, Place place, bool forwards);
+/* Sets the orientations of all the instances, and counts them. */
+void dx_orient_instances(DxRules *rules, Totals *totals);
+/* Towards the previous phrase, and then the next. */
+void dx_estimate_orientations(const DxRules *rules, const Candidate *candidate,
+                              const Totals *totals, double *probabilities);
 
 /* grouping.c */
 

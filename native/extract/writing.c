@@ -145,7 +145,6 @@ static void put_rule(Page *page, const Rule *rule) {
         put_value(page, dx_feature_name(rules->extractor->settings.features[i]), rule->values[i]);
     for (size_t i = 0; i < rules->columns.count; i++)
         put_value(page, rules->columns.at[i].name, rules->columns.at[i].values[page->number]);
-    if (page->format == DX_MOSES_REORDERING) return put(page, "\n");
     put(page, " |||");
     const Link *link = dx_rule_links(rule), *end = link + rule->link_count;
     for (int i = 0; i < page->source_length; i++) {
@@ -161,13 +160,20 @@ static void put_rule(Page *page, const Rule *rule) {
     put(page, "\n");
 }
 
+static void put_orientations(Page *page, const Rule *rule) {
+    put_sides(page, rule);
+    for (int i = 0; i < rule->orientation_count; i++)
+        put(page, " "), put_number(page, rule->values[rule->value_count + i], MOSES_DIGITS);
+    put(page, "\n");
+}
+
 static void put_occurrence(Page *page, const Rule *rule, Place place) {
     static const char *const names[ORIENTATIONS] = {" mono", " swap", " other"};
     const DxBitext *bitext = page->bitext;
     put_sides(page, rule);
     if (page->format == DX_MOSES_ORIENTATIONS) {
-        put(page, names[dx_orientation(bitext, place, false)]);
-        put(page, names[dx_orientation(bitext, place, true)]);
+        put(page, names[dx_word_orientation(bitext, place, false)]);
+        put(page, names[dx_word_orientation(bitext, place, true)]);
     } else { /* Moses lists the links in the target's order */
         for (int32_t to = place.target.low; to < place.target.high; to++)
             for (int32_t from = place.source.low; from < place.source.high; from++)
@@ -190,7 +196,9 @@ static DxBytes write_page(DxRules *rules, DxTextFormat format) {
         DX_EACH_RULE (rule, group) {
             page.source_length =
                 dx_source_side(group->symbols, group->length, rule->edges, page.source);
-            if (format < DX_MOSES_PAIRS)
+            if (format == DX_MOSES_REORDERING)
+                put_orientations(&page, rule);
+            else if (format < DX_MOSES_PAIRS)
                 put_rule(&page, rule);
             else
                 for (uint32_t i = 0; i < rule->place_count; i++)

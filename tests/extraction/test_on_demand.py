@@ -145,6 +145,31 @@ def test_the_decoder_gets_the_rules_that_are_written(index, tmp_path):
     assert model.run("").error is None
 
 
+def test_the_decoder_gets_the_orientations_that_are_written(index, tmp_path):
+    extractor = Extractor(index, "phrase", reordering="phrase")
+    weights = WEIGHTS | {f"Reordering_{n}": 0.1 + n / 10 for n in range(6)}
+    model = dedux.load("phrase", grammar=extractor, reordering=extractor, weights=weights)
+    for line in LINES[0][:4]:
+        files = {"grammar": tmp_path / "cdec", "reordering": tmp_path / "reordering"}
+        for path in files.values():
+            path.write_text(extractor.rules(line).text(path.name))
+        found = model.run(line).derivations[0]
+        expected = dedux.load("phrase", **files, weights=weights).run(line).derivations[0]
+        assert found.features == pytest.approx(expected.features, abs=1e-4)
+        assert any(name.startswith("Reordering") for name in found.features)
+
+
+def test_a_neighbouring_phrase_may_have_unaligned_or_crossing_words():
+    index = build_index(["a b x c"], ["B A y C"], ["0-1 1-0 3-3"])
+
+    def monotone(kind):
+        table = Extractor(index, "moses", reordering=kind).rules("c").text("reordering")
+        return float(next(x for x in table.splitlines() if x.startswith("c ||| C")).split()[4])
+
+    assert monotone("word") == pytest.approx(0.5 / 2.5)
+    assert monotone("phrase") == pytest.approx((1 + 5 * (2 + 5 * 0.8) / (2 + 5)) / 6)
+
+
 def test_a_user_feature_sees_the_input_and_the_occurrences():
     source = ["river bank", "money bank", "money bank", ""]
     index = build_index(source, ["fluss ufer", "geld bank", "geld bank", ""], ["0-0 1-1"] * 4)

@@ -127,6 +127,11 @@ def _hiero(**flags: Any) -> None:
 @extract.command("phrases")
 @_rule_options(("moses", "phrase"), ["moses", "cdec", "pairs", "orientations"])
 @click.option("--reordering", metavar="FILE", help="Also write an msd-bidirectional-fe table here.")
+@click.option(
+    "--orient-by",
+    type=click.Choice(["word", "phrase"]),
+    help="What a phrase's neighbour is, in that table.  [default: word]",
+)
 def _phrases(**flags: Any) -> None:
     """Write a phrase table. Give --index, or --source, --target and --links."""
     _write(**flags)
@@ -194,6 +199,7 @@ def _write(
     each: str | None,
     leave_one_out: bool,
     reordering: str | None = None,
+    orient_by: str | None = None,
     **flags: Any,
 ) -> None:
     if leave_one_out and not each:
@@ -201,7 +207,10 @@ def _write(
     if each and reordering:
         raise click.UsageError("--reordering cannot be used with --each")
     bitext = {name: flags.pop(name) for name in BITEXT}
-    settings = choose_settings(preset, {f.name: flags.pop(f.name, None) for f in fields(Settings)})
+    changes = {f.name: flags.pop(f.name, None) for f in fields(Settings)} | {
+        "reordering": orient_by
+    }
+    settings = choose_settings(preset, {name: x for name, x in changes.items() if x is not None})
     opened = _open_index(index, bitext)
     if each:
         keeps = flags["format"] in OCCURRENCE_FORMATS

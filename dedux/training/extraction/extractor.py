@@ -15,7 +15,12 @@ from dedux.runtime.library import Pointer
 from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import EPSILON, UNKNOWN_WORD, library
 from dedux.training.extraction.rules import Rules
-from dedux.training.extraction.settings import INITIAL_WEIGHTS, Settings, choose_settings
+from dedux.training.extraction.settings import (
+    INITIAL_WEIGHTS,
+    REORDERINGS,
+    Settings,
+    choose_settings,
+)
 
 UserFeature = Callable[[Rules], Any]  # gives a number for each rule
 
@@ -50,6 +55,7 @@ class Extractor:
         native = library()
         features = [_standard_features().index(name) for name in self.settings.features]
         fields = vars(self.settings) | {
+            "reordering": REORDERINGS.index(self.settings.reordering),
             "features": features,
             "feature_count": len(features),
             "keep_occurrences": self.keeps_occurrences,

@@ -9,7 +9,7 @@ from dedux.formats.lattices import Lattice
 from dedux.runtime.library import Pointer
 from dedux.runtime.wire import to_bytes, to_text
 from dedux.training.extraction.native import library
-from dedux.training.extraction.settings import REORDERING, Settings
+from dedux.training.extraction.settings import Settings
 
 if TYPE_CHECKING:
     from numpy import recarray
@@ -121,16 +121,24 @@ class Rules:
         check_format(format, self.extractor.settings)
         if format in OCCURRENCE_FORMATS and not self.extractor.keeps_occurrences:
             raise OptionError(f"the format {format} needs keep_occurrences=True")
-        if format == "reordering" and self.extractor.feature_names != REORDERING:
-            raise OptionError(f"a reordering table needs the features {', '.join(REORDERING)}")
+        if format == "reordering":
+            self._require_orientations()
         ffi = self._native.ffi
         text, size = ffi.new("const char **"), ffi.new("size_t *")
         self.call(self._native.c.dx_rules_write, FORMATS.index(format), text, size)
         return bytes(ffi.unpack(text[0], size[0]))
 
     def fill(self, store: "Store", declaration: "Declaration") -> None:
-        reader = store.require(store.core.c.dx_scfg_reader(store.pointer, declaration.sources))
-        store.require(self._native.c.dx_rules_fill(self._pointer, reader))
+        core, own = store.core.c, self._native.c
+        make, fill = core.dx_scfg_reader, own.dx_rules_fill
+        if declaration.reader == "reordering":
+            self._require_orientations()
+            make, fill = core.dx_reordering_reader, own.dx_rules_fill_reordering
+        store.require(fill(self._pointer, store.require(make(store.pointer, declaration.sources))))
+
+    def _require_orientations(self) -> None:
+        if not self.extractor.settings.reordering:
+            raise OptionError('make the extractor with reordering="phrase" or "word"')
 
     def call(self, function: Callable[..., bool], *arguments: Any) -> None:
         if not function(self._pointer, *arguments):

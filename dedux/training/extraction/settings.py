@@ -18,14 +18,10 @@ CDEC = (
     "IsSingletonFE",
 )
 MOSES = ("FgivenE", "LexFgivenE", "EgivenF", "LexEgivenF")
-REORDERING = tuple(
-    f"{side}{kind}"
-    for side in ("Previous", "Next")
-    for kind in ("Monotone", "Swap", "Discontinuous")
-)
 SMOOTHED = ("SmoothEgivenF", "SmoothFgivenE", "Rarity", "UnalignedF", "UnalignedE")
 SHAPE = ("NoGap", "OneGap", "TwoGaps", "Reorders")
-FEATURES = (*CDEC, *MOSES, *REORDERING, *SMOOTHED, *SHAPE)
+FEATURES = (*CDEC, *MOSES, *SMOOTHED, *SHAPE)
+REORDERINGS = (None, "word", "phrase")  # in the order of DxReordering
 
 
 @dataclass(frozen=True)
@@ -39,6 +35,7 @@ class Settings:
     max_targets: int = 0  # the most frequent of each source side; 0 keeps them all
     loose: bool = False  # whether a rule or a gap may begin or end with an unaligned word
     features: tuple[str, ...] = CDEC
+    reordering: str | None = None  # how phrases' orientations are judged: by "word" or by "phrase"
 
     def __post_init__(self) -> None:
         for name, least, most in (
@@ -51,6 +48,10 @@ class Settings:
             value = getattr(self, name)
             if not isinstance(value, int) or not least <= value <= most:
                 raise OptionError(f"{flag(name)} must be from {least} to {most}, not {value!r}")
+        if self.reordering not in REORDERINGS:
+            raise OptionError(f"orientations are judged by word or phrase, not {self.reordering!r}")
+        if self.reordering and self.max_gaps:
+            raise OptionError("lexicalised reordering is for phrases, which have no gaps")
         names = self.features
         names = names.replace(",", " ").split() if isinstance(names, str) else names
         for name in names:
@@ -88,5 +89,4 @@ def choose_settings(base: str | Settings, changes: Mapping[str, Any]) -> Setting
     for name in changes.keys() - known:
         remedy = suggest(name, known, f"use: {', '.join(known)}")
         raise OptionError(f"an extractor has no setting `{name}`; {remedy}")
-    given = {name: value for name, value in changes.items() if value is not None}
-    return replace(base if isinstance(base, Settings) else PRESETS[base], **given)
+    return replace(base if isinstance(base, Settings) else PRESETS[base], **changes)

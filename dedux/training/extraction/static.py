@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,7 @@ from dedux.training.extraction.extractor import Extractor, UserFeature
 from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import BOUNDARY, library
 from dedux.training.extraction.rules import OCCURRENCE_FORMATS, check_format
-from dedux.training.extraction.settings import REORDERING, Settings, choose_settings
+from dedux.training.extraction.settings import Settings, choose_settings
 from dedux.training.output import Destination, open_output
 from dedux.training.text import Lines, name_of, read_sentences
 
@@ -50,9 +51,10 @@ def write_grammar(
     """
     settings = choose_settings(settings, changes)
     check_format(format, settings)
+    reordering = (settings.reordering or "word") if format == "reordering" else None
+    settings = replace(settings, reordering=reordering)
     if format not in ("cdec", "moses"):
-        features = REORDERING if format == "reordering" else ()
-        settings, user_features = choose_settings(settings, {"features": features}), None
+        settings, user_features = replace(settings, features=()), None
     extractor = Extractor(
         index,
         settings,
