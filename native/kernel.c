@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <stdlib.h>
 
-enum { MAX_ATTEMPTS = 5, CELLS_PER_ITEM = 4000, LANES_PER_ITEM = 32, LEAST_TRIAL = 100 };
+enum { CELLS_PER_ITEM = 4000, LANES_PER_ITEM = 32, LEAST_TRIAL = 100 };
 
 static bool is_per_input(const DxSheets *sheets, int relation) {
     return sheets->chart->program->relations[relation].per_input;
@@ -66,54 +66,6 @@ void dx_free_sheets(DxSheets *sheets) {
     free(sheets);
 }
 
-static bool stayed_in_range(const DxSheets *sheets) {
-    int inexact = sheets->kernel->kind == DX_WHOLE_SUMS ? FE_INEXACT : 0;
-    return !fetestexcept(FE_UNDERFLOW | FE_OVERFLOW | FE_INVALID | inexact);
-}
-
-bool dx_next_bucket(DxSheets *sheets, int64_t rank) {
-    dx_check_cancelled(&sheets->chart->store.arena);
-    if (sheets->used - sheets->bucket_start < 256)
-        return true; /* asking costs more than that did */
-    if (!stayed_in_range(sheets)) return false;
-    sheets->good = (DxInterval){sheets->bucket_start, sheets->used};
-    sheets->good_rank = rank - 1;
-    sheets->bucket_start = sheets->used;
-    return true;
-}
-
-/* Tilts the scale so that the last rows that were in range would have been about one. */
-static bool improve_slope(DxSheets *sheets) {
-    double least = INFINITY, most = 0;
-    for (int64_t i = sheets->good.low; i < sheets->good.high; i++) {
-        double value = sheets->pool[i];
-        if (isnormal(value)) least = fmin(least, value), most = fmax(most, value);
-    }
-    if (sheets->kernel->kind != DX_SUMS || most == 0 || !sheets->good_rank) return false;
-    double drift = (log2(least) + log2(most)) / 2;
-    sheets->slope += drift / (double)sheets->good_rank;
-    return fabs(drift) > 20;
-}
-
-/* The goal's sheet is the first. */
-static double *goal_in(const DxSheets *sheets, double *pool) {
-    return pool + sheets->sheets[0].offsets[0];
-}
-
-static bool sweep(DxSheets *sheets) {
-    sheets->slope = 0;
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        dx_clear_derived_sheets(sheets);
-        sheets->bucket_start = sheets->used;
-        sheets->good = (DxInterval){0, 0};
-        feclearexcept(FE_ALL_EXCEPT);
-        bool finished = sheets->kernel->forward(sheets);
-        if (stayed_in_range(sheets)) return finished;
-        if (!improve_slope(sheets)) return false;
-    }
-    return false;
-}
-
 static void derive_rest(void *chart) { dx_derive_part(chart, DX_AFTER_BASE); }
 
 /* Boxes say nothing of how full they are, so the agenda first gets a try that is too short to
@@ -148,9 +100,9 @@ static void run(void *context) {
         sheets->outcome = DX_LEFT_TO_AGENDA;
     } else if (build_lists(sheets, arena, true)) {
         dx_lay_out_sheets(sheets, planned, cells);
-        if (sweep(sheets))
+        if (dx_find_values(sheets))
             sheets->outcome =
-                *goal_in(sheets, sheets->pool) == sheets->zero ? DX_NO_GOAL : DX_SOLVED;
+                *dx_goal_in(sheets, sheets->pool) == sheets->zero ? DX_NO_GOAL : DX_SOLVED;
     }
 }
 
@@ -167,7 +119,7 @@ static DxKernelOutcome run_kernel(DxChart *chart, DxValue *goal, bool given_weig
     sheets->has_adjoints = false;
     if (sheets->usable) dx_attempt(&chart->store.arena, run, sheets);
     if (sheets->outcome != DX_SOLVED) return sheets->outcome;
-    double value = *goal_in(sheets, sheets->pool);
+    double value = *dx_goal_in(sheets, sheets->pool);
     if (sheets->kernel->kind == DX_MAXIMA)
         *goal = (DxValue){.score = value};
     else if (sheets->kernel->kind == DX_SUMS)
@@ -233,18 +185,6 @@ bool dx_want_best_derivation(DxChart *chart) {
 
 /* ---- Expected counts */
 
-bool dx_sweep_back(DxSheets *sheets) {
-    if (sheets->has_adjoints) return true;
-    size_t size = 8 * (size_t)(sheets->used + 2 * DX_BLOCK_MARGIN);
-    sheets->adjoints = memset(dx_kernel_buffer(sheets, DX_ADJOINT_BUFFER, size), 0, size);
-    for (int i = 0; i < sheets->kernel->listing_count; i++)
-        sheets->lists[i].adjoints =
-            DX_NEW(&sheets->chart->store.arena, double, sheets->lists[i].count + DX_BLOCK_MARGIN);
-    feclearexcept(FE_ALL_EXCEPT);
-    *goal_in(sheets, sheets->adjoints) = 1 / *goal_in(sheets, sheets->pool);
-    return sheets->has_adjoints = sheets->kernel->backward(sheets) && stayed_in_range(sheets);
-}
-
 void dx_count_entries(DxSheets *sheets, int relation, double *counts) {
     const DxKernel *kernel = sheets->kernel;
     for (int i = 0; i < kernel->layout_count; i++)
@@ -281,7 +221,7 @@ bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, dou
                       int64_t size) {
     DX_GUARD(&chart->store.arena, false);
     if (chart->sheets->outcome == DX_NO_GOAL) return true;
-    if (!dx_sweep_back(chart->sheets)) return false;
+    if (!dx_find_adjoints(chart->sheets)) return false;
     dx_count_facts(chart->sheets, relation, given_by_input, counts);
     for (int64_t i = 0; i < size; i++)
         counts[i] = counts[i] > 1 && counts[i] < 1 + 1e-9 ? 1 : counts[i];

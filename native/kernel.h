@@ -134,7 +134,7 @@ struct DxSheets {
     const DxKernel *kernel;
     DxArena lasting;   /* what depends on the model alone, kept from one input to the next */
     DxBuffer *buffers; /* likewise kept, so that their pages stay mapped */
-    bool usable, has_adjoints, seeks_limits, given_weights;
+    bool usable, has_adjoints, seeks_limits, given_weights, may_underflow;
     DxKernelOutcome outcome;
     DxDomain *model_domains, *input_domains;
     int64_t *symbols;
@@ -149,7 +149,7 @@ struct DxSheets {
     int64_t zero_row, lasting_used, base_used, used, capacity;
     double slope;     /* a value is stored as itself times 2^(-slope * rank) */
     int64_t top_rank; /* that of the tables after the ordered component */
-    int64_t bucket_start, good_rank;
+    int64_t rank, bucket_start, good_rank;
     DxInterval good; /* the last rows that are known to be in range */
     DX_VECTOR(DxWord *) to_trace;
 };
@@ -167,8 +167,10 @@ void dx_free_sheets(DxSheets *sheets);
 /* ---- Between the parts of the kernel's runtime */
 
 const DxKernelTable *dx_kernel_table(const DxKernel *kernel, int relation);
+/* Finds the values. False to decline. */
+bool dx_find_values(DxSheets *sheets);
 /* Finds the adjoints, unless that is done. False if they leave the range of a double. */
-bool dx_sweep_back(DxSheets *sheets);
+bool dx_find_adjoints(DxSheets *sheets);
 /* Adds the count of each entry of a base table to its place in `counts`. */
 void dx_count_entries(DxSheets *sheets, int relation, double *counts);
 /* The same for each of the facts that made the table. */
@@ -186,6 +188,11 @@ double *dx_kernel_buffer(DxSheets *sheets, int which, size_t size);
 void dx_clear_derived_sheets(DxSheets *sheets);
 /* Adds each base entry's count, adjoint times value, to its place in `counts`. */
 void dx_count_cells(DxSheets *sheets, int layout, double *counts);
+
+/* The goal's sheet is the first. */
+DX_INLINE double *dx_goal_in(const DxSheets *sheets, double *pool) {
+    return pool + sheets->sheets[0].offsets[0];
+}
 
 /* ---- For generated loops */
 

@@ -48,7 +48,10 @@ static double run_input(const Job *job) {
     dx_read_facts(&chart->store, job->wire);
     for (const DxBatchRelation *tied = job->relations; tied != job->end; tied++) {
         if (!tied->facts) continue;
-        double *weights = dx_alloc(arena, cell_count(job, tied) * sizeof *weights);
+        size_t count = cell_count(job, tied);
+        double *weights = dx_alloc(arena, count * sizeof *weights);
+        for (const int32_t *fact = tied->facts + shape_of(job, tied)[-1]; count--; fact++)
+            __builtin_prefetch(tied->weights + *fact);
         visit_tied(job, tied, weights, false);
         dx_store_set_dense(&chart->store, chart->program->relations[tied->relation].source, weights,
                            shape_of(job, tied));
@@ -57,7 +60,7 @@ static double run_input(const Job *job) {
     DxValue goal;
     DxKernelOutcome outcome = dx_run_kernel_on_weights(chart, &goal);
     if (outcome == DX_NO_GOAL) return -INFINITY;
-    if (outcome != DX_SOLVED || !dx_sweep_back(chart->sheets)) return NAN;
+    if (outcome != DX_SOLVED || !dx_find_adjoints(chart->sheets)) return NAN;
     for (const DxBatchRelation *x = job->relations; x != job->end; x++) {
         if (!x->counts) continue;
         double *counts = x->facts ? DX_NEW(arena, double, cell_count(job, x)) : x->counts;

@@ -118,34 +118,44 @@ void dx_clear_derived_sheets(DxSheets *sheets) {
     start_rows_at(sheets, sheets->base_used);
 }
 
-/* Copies a base table into its sheet or, given `counts`, reads its counts out. */
+/* Copies a base table into its sheet or, given `counts`, reads its counts out. An array is taken a
+ * stretch at a time: a whole row, if its rows follow one axis. */
 DX_INLINE void visit_cells(DxSheets *sheets, int number, double *counts) {
     const DxLayout *layout = &sheets->kernel->layouts[number];
     const DxBase *base = &sheets->bases[layout->relation];
     const DxSheet *sheet = &sheets->sheets[number];
-    int arity = arity_of(sheets, layout), last = arity - 1, sign = layout->direction[layout->lane];
+    int arity = arity_of(sheets, layout), sign = layout->direction[layout->lane];
     int64_t steps[DX_MAX_AXES] = {0}, at[DX_MAX_AXES] = {0}; /* how each column moves the row */
-    for (int c = 0; c < arity; c++) {
+    int64_t strides[DX_MAX_AXES] = {0};                      /* and the place in an array */
+    for (int c = arity; c--;) {
         steps[c] += sheet->strides[c];
         steps[layout->lane] -= sign * layout->direction[c] * sheet->strides[c];
+        if (base->shape) strides[c] = c == arity - 1 ? 1 : strides[c + 1] * base->shape[c + 1];
     }
-    int64_t run = base->shape ? base->shape[last] : 1, lane_step = last == layout->lane ? sign : 0;
+    int along = steps[layout->lane] ? arity - 1 : layout->lane;
+    int64_t run = base->shape ? base->shape[along] : 1, stride = strides[along];
+    int64_t lane_step = along == layout->lane ? sign : 0, stretch = steps[along] ? 1 : run;
     for (int64_t entry = 0; entry < base->count; entry += run) {
-        int64_t row = sheet->origin;
+        int64_t row = sheet->origin, place = base->shape ? 0 : entry;
         for (int c = 0; c < arity; c++) {
             if (!base->shape) at[c] = base->coordinates[entry * arity + c];
             row += at[c] * steps[c];
+            place += at[c] * strides[c];
         }
         int64_t lane = sign * at[layout->lane] - sheet->first_lane;
-        for (int64_t i = entry; i < entry + run; i++, row += steps[last], lane += lane_step) {
+        for (int64_t done = 0; done < run; done += stretch, row += steps[along]) {
             int64_t offset = sheet->offsets[row];
-            if (counts)
-                counts[i] += sheets->adjoints[offset + lane] * base->values[i];
-            else
-                sheets->pool[(offset ? offset : dx_new_row(sheets, number, row)) + lane] =
-                    base->values[i];
+            if (!offset && !counts) offset = dx_new_row(sheets, number, row);
+            double *cells = (counts ? sheets->adjoints : sheets->pool) + offset;
+            for (int64_t i = 0; i < stretch; i++, place += stride, lane += lane_step) {
+                if (counts)
+                    counts[place] += cells[lane] * base->values[place];
+                else
+                    cells[lane] = base->values[place];
+            }
         }
-        for (int c = last; base->shape && c-- && ++at[c] == base->shape[c];) at[c] = 0;
+        for (int c = arity; base->shape && c-- && (c == along || ++at[c] == base->shape[c]);)
+            at[c] = 0;
     }
 }
 

@@ -135,3 +135,19 @@ def test_a_trial_that_the_agenda_gives_up_leaves_no_mark_on_the_profile():
     profile = model.run(given, show_profile=True).profile
     assert any(rule.in_kernel for rule in profile)
     assert all(rule.seconds >= 0 for rule in profile)
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_a_state_may_underflow_only_if_it_never_matters(comes_back):
+    text = """input emit(time: int, state: int). input n(steps: int).
+    stay(0, 0). stay(1, 1).
+    at(0, S) <- emit(0, S). at(T + 1, S) <- at(T, R), stay(R, S), emit(T + 1, S).
+    goal <- n(N), at(N - 1, _)."""
+    emit = np.zeros((600, 2))
+    emit[:200, 1] = -20
+    emit[200:, 1] = 11 * comes_back
+    model, given = dedux.load(text, semiring="inside"), {"emit": emit, "n": [600]}
+    result = model.run(given)
+    assert (result.value, result.items > 600) == (close_to(400.0 * comes_back), comes_back)
+    expected = np.tile([not comes_back, comes_back], (600, 1))
+    np.testing.assert_allclose(model.chart(given).counts("emit"), expected, atol=1e-9)
