@@ -24,6 +24,7 @@ class Variant:
     without: frozenset[str] = frozenset()  # passes that are switched off
     profiles: bool = False
     absent: frozenset[str] = frozenset()  # declared relations that are known to have no facts
+    dense: frozenset[str] = frozenset()  # those that are known to be given as arrays
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -37,6 +38,7 @@ class Variant:
             sorted(self.without),
             self.profiles,
             sorted(self.absent),
+            sorted(self.dense),
         )
 
 

@@ -138,7 +138,11 @@ class NestWriter:
             return
         streams = sum(isinstance(step, Load) and step.moves for step in self.nest.inner)
         sizes = (
-            (1,) if not self.nest.inner else (8, 2) if streams == 1 and not self.picked else (4, 2)
+            (1,)
+            if not self.nest.inner
+            else (8, 4, 2)
+            if streams == 1 and not self.picked
+            else (4, 2)
         )
         self.out.line("int64_t l = low;")
         for size in sizes:

@@ -1,6 +1,6 @@
 """Rewrites a rule in the symbols of its loops, and chooses the direction of each table's rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, count, islice, product
 
@@ -23,6 +23,7 @@ class Frame:
     tables: Mapping[str, Table]
     derived: Mapping[str, Layout]
     ranks: Mapping[str, Rank]
+    early: Collection[str]  # the tables that are derived before the ranked ones
 
     def rank(self, table: str, args: tuple[Linear, ...]) -> Linear:
         return apply(self.ranks[table].coefficients, args).plus(self.ranks[table].offset)
@@ -145,10 +146,13 @@ def _directions(table: Table, rank: Rank | None) -> Iterator[Direction]:
 
 
 def candidate_layouts(
-    tables: list[Table], ranks: Mapping[str, Rank]
+    tables: list[Table], ranks: Mapping[str, Rank], early: Collection[str]
 ) -> Iterator[dict[str, Layout]]:
     options = [[Layout(t.name, d) for d in _directions(t, ranks.get(t.name))] for t in tables]
-    options = [own if t.name in ranks else own[:1] for t, own in zip(tables, options, strict=True)]
+    options = [
+        own if t.name in (*ranks, *early) else own[:1]
+        for t, own in zip(tables, options, strict=True)
+    ]
     alike = ([own[min(i, len(own) - 1)] for own in options] for i in range(max(map(len, options))))
     for chosen in dict.fromkeys(map(tuple, (*alike, *islice(product(*options), MAX_COMBINATIONS)))):
         yield {layout.table: layout for layout in chosen}

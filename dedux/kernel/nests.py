@@ -319,6 +319,8 @@ class NestPlanner:
             return Linear()
 
         def rank(table: str, args: Forms) -> Linear:
+            if table in frame.early:
+                return Linear()
             return frame.rank(table, args) if table in frame.ranks else Linear.variable(TOP_RANK)
 
         below = (

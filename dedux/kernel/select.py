@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from dedux.check.describe import as_setting
-from dedux.check.program import GOAL
+from dedux.check.program import GOAL, plain_name
 from dedux.check.strata import dependencies
 from dedux.check.typing_rules import RuleTypes
 from dedux.graphs import components, reachable
@@ -19,8 +19,9 @@ from dedux.plan.linear import Linear
 from dedux.plan.loops import Component
 from dedux.plan.order import Rank
 from dedux.syntax import nodes as n
-from dedux.transform.specialize import Specialized
+from dedux.transform.specialize import Specialized, Table
 from dedux.values import Type
+from dedux.variants import Purpose, Variant
 
 MAX_AXES = 8  # DX_MAX_AXES
 MAX_RULES = 40
@@ -31,10 +32,16 @@ def plan_kernel(
     types: list[RuleTypes],
     planned: Sequence[Component],
     invariants: Invariants,
-    traces: bool,
+    variant: Variant,
 ) -> Kernel:
     """Raises Unsuitable, with the reason."""
     ordered, names = _choose_tables(spec, planned)
+    dense = [name for name in spec.tables if plain_name(name) in variant.dense]
+    early = _over_arrays(spec, planned, names, dense)
+    graph = dependencies(spec.rules)
+    if any(set(early) & set(graph.get(name, ())) for name in spec.tables.keys() - {*early, *names}):
+        raise Unsuitable("another recursion reads what its arrays make")
+    names = [*early, *names]
     numbers = [
         i for name in names for i, rule in enumerate(spec.rules) if rule.head.relation == name
     ]
@@ -83,13 +90,17 @@ def plan_kernel(
         )
 
     frame = max(
-        (Frame(spec.tables, layouts, ranks) for layouts in candidate_layouts(tables, ranks)),
+        (
+            Frame(spec.tables, layouts, ranks, early)
+            for layouts in candidate_layouts(tables, ranks, early)
+        ),
         key=work_by_rows,
     )
     needed = [
         x for s in skeletons(NestPlanner(frame, invariants, {})) for x in (s.moving or {}).values()
     ]
-    sheets = {x.table: x for x in reversed(needed) if x.table not in names}
+    sheets = {name: _along_last_column(spec.tables[name]) for name in dense}
+    sheets |= {x.table: x for x in reversed(needed) if x.table not in names}
     planner = NestPlanner(frame, invariants, sheets)
 
     kernel = Kernel(
@@ -108,14 +119,16 @@ def plan_kernel(
             kernel.each_rank
             if frame.is_recursive(rule)
             else kernel.before
-            if rule.head.relation in ranks
+            if rule.head.relation in (*ranks, *early)
             else kernel.after
         )
         stage.append(planner.nest(skeleton, closures.get(number)))
     kernel.each_rank.sort(
         key=lambda nest: (ranks[nest.head.table].stage, nest.affine.number in closures)
     )
-    kernel.traces = [planner.trace(rule) for rule in rules] if traces else []
+    kernel.traces = (
+        [planner.trace(rule) for rule in rules] if variant.purpose is Purpose.BEST else []
+    )
     layouts = [
         *frame.derived.values(),
         *(s.layout for nest in kernel.nests for s in nest.steps if isinstance(s, Load)),
@@ -163,6 +176,27 @@ def _choose_tables(spec: Specialized, planned: Sequence[Component]) -> tuple[Com
     ):
         raise Unsuitable("its items are used as conditions")
     return ordered, [table.name for table in tables]
+
+
+def _over_arrays(
+    spec: Specialized, planned: Sequence[Component], above: list[str], dense: list[str]
+) -> list[str]:
+    """The tables below the recursion that are made from arrays, and so are as full as those."""
+    graph = dependencies(spec.rules)
+    return [
+        table.name
+        for component in planned
+        if not (component.level or component.rising)
+        for table in component.tables
+        if table.name not in (*above, *dense)
+        and table.has_values
+        and table.semiring is spec.main
+        and not set(dense).isdisjoint(reachable(graph, [table.name]))
+    ]
+
+
+def _along_last_column(table: Table) -> Layout:
+    return Layout(table.name, (*[0] * (len(table.types) - 1), 1))
 
 
 def _domains(spec: Specialized, rules: list[n.Rule]) -> dict[tuple[str, int], int]:

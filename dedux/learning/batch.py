@@ -58,7 +58,10 @@ class Batch:
         loaded = replace_facts(
             load_data(self.interface, arguments), {declared[name]: facts[name] for name in tables}
         )
-        self.snapshot = Snapshot(self.interface, spec.compile, loaded)
+        dense = frozenset(d.name for d in declared.values() if d.per_input and d.reader == "facts")
+        self.snapshot = Snapshot(
+            self.interface, lambda variant: spec.compile(replace(variant, dense=dense)), loaded
+        )
         options = replace(arguments.options, semiring="inside")
         self.runner = self.snapshot.runner(options, Use.COUNTS)
         if not self.runner.method.counts:

@@ -72,7 +72,7 @@ def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Pl
     invariants: Invariants = {}
     groups = components(graph)
     planned = [_plan_component(spec, types, names, invariants, variant) for names in groups]
-    kernel = given or plan_kernel(spec, types, planned, invariants, variant.purpose is Purpose.BEST)
+    kernel = given or plan_kernel(spec, types, planned, invariants, variant)
     searched = joined_with_goal(spec, graph, lambda names: planned[groups.index(names)].best_first)
     spares_bases = isinstance(kernel, str) or kernel.derived.keys() >= set(searched)
     if searched and spares_bases and "best_first" not in variant.without:
