@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dedux.errors import OptionError, suggest
 from dedux.formats.files import writing
+from dedux.formats.rows import Columns
 from dedux.interface import Interface, Source
 from dedux.runtime.loading import Loaded
 from dedux.runtime.store import Store
@@ -61,12 +62,14 @@ class FactTable:
 
     def select(self, keep: NDArray[np.bool_]) -> "FactTable":
         """Only the facts that are marked."""
-        rows, features = list(compress(self.rows, keep)), list(compress(self.features, keep))
+        rows: Any = self.rows
+        rows = rows[keep] if hasattr(rows, "as_lists") else list(compress(rows, keep))
+        features = list(compress(self.features, keep.tolist()))
         return FactTable(self.source, rows, self.weights[keep], features)
 
     def as_data(self) -> Any:
         if self.shape is None:
-            return list(self)
+            return [columns] if (columns := self._columns()) else list(self)
         with np.errstate(divide="ignore"):
             return np.log(self.weights).reshape(self.shape)
 
@@ -74,6 +77,14 @@ class FactTable:
         """As a facts file, with a header."""
         with writing(Path(path)) as file:
             file.write(to_bytes("\t".join(self.source.columns) + "\n"))
+            if columns := self._columns():
+                texts = [
+                    map({cell: _cell(cell, kind) for cell in set(cells)}.__getitem__, cells)
+                    for cells, kind in zip(columns.cells, self.source.types, strict=True)
+                ]
+                lines = map("\t".join, zip(*texts, map(repr, self.weights.tolist()), strict=True))
+                file.write(to_bytes("\n".join(lines) + "\n"))
+                return
             for *row, weight, features in self:
                 cells = [
                     *map(_cell, row, self.source.types),
@@ -81,6 +92,17 @@ class FactTable:
                 ]
                 cells += [f"{name}={value!r}" for name, value in features.items()]
                 file.write(to_bytes("\t".join(cells) + "\n"))
+
+    def _columns(self) -> Columns | None:
+        """Each distinct cell of a plain table need only be looked at once."""
+        kinds = set(self.source.types)
+        if not (self.rows and kinds and kinds <= {Type.INT, Type.SYMBOL}):
+            return None
+        if any(self.features) or np.isnan(self.weights).any():
+            return None
+        rows = self.rows
+        cells = rows.as_lists() if hasattr(rows, "as_lists") else zip(*rows, strict=True)
+        return Columns(list(cells), self.weights.copy())
 
 
 def as_floats(given: Any, complaint: str) -> NDArray[np.float64]:

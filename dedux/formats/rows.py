@@ -2,7 +2,9 @@
 
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,8 +12,16 @@ from dedux.errors import DeduxError
 from dedux.formats.arrays import is_integer_table
 from dedux.formats.weights import check_weights
 from dedux.interface import Source
-from dedux.runtime.wire import encode_fact, encode_integer_facts
+from dedux.runtime.wire import encode, encode_endings, encode_fact, encode_integer_facts
 from dedux.values import INT_RANGE, LOG_WEIGHT, Term, Type, Value
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Many facts of integers and symbols, which all have weights. It stands alone in a list."""
+
+    cells: list[Sequence[Any]]
+    weights: Any  # an array of floats
 
 
 def encode_rows(number: int, source: Source, rows: Any, kind: type[DeduxError]) -> bytes:
@@ -23,6 +33,10 @@ def encode_rows(number: int, source: Source, rows: Any, kind: type[DeduxError]) 
         and rows.shape[1] - arity in (0, 1)
     ):
         return encode_integer_facts(number, rows, arity)
+    if isinstance(rows, list) and len(rows) == 1 and isinstance(table := rows[0], Columns):
+        with suppress(DeduxError, UnicodeError, ValueError):  # one by one, the mistake is named
+            return _encode_columns(number, source, table)
+        rows = zip(*table.cells, table.weights.tolist(), strict=True)
     facts = []
     for place, row in enumerate(rows, 1):
         try:
@@ -30,6 +44,15 @@ def encode_rows(number: int, source: Source, rows: Any, kind: type[DeduxError]) 
         except (DeduxError, UnicodeError, RecursionError) as error:
             raise kind(f"fact {place} of `{source.relation}`: {error}") from None
     return b"".join(facts)
+
+
+def _encode_columns(number: int, source: Source, table: Columns) -> bytes:
+    pieces: list[Iterable[bytes]] = []
+    for cells, kind, column in zip(table.cells, source.types, source.columns, strict=True):
+        encoded = {cell: encode(_cell(cell, kind, column)) for cell in set(cells)}
+        pieces.append(map(encoded.__getitem__, cells))
+    pieces.append(encode_endings(number, table.weights))
+    return b"".join(map(b"".join, zip(*pieces, strict=True)))
 
 
 def _encode_row(number: int, source: Source, row: Any) -> bytes:

@@ -91,9 +91,11 @@ def _groups(
 ) -> tuple[dict[str, Integers], int]:
     """A number for each fact's condition, and a bound on those numbers."""
     match [(name, tables[name].rows, columns) for name, columns in distribution.items()]:
+        case [(name, rows, [])]:
+            return {name: np.zeros(len(rows), np.int64)}, 1
         case [(name, Rows() as rows, [column])] if rows.are_symbols[column]:
             return {name: rows.columns[column]}, len(rows.vocabulary)
-        case [(name, Rows() as rows, columns)] if columns:
+        case [(name, Rows() as rows, columns)]:
             numbering = Numbering(len(columns))
             return {name: numbering(np.stack([rows.columns[c] for c in columns], 1))}, len(rows)
     numbers: dict[tuple[Any, ...], int] = {}

@@ -66,15 +66,20 @@ class Rows(Sequence[tuple[Value, ...]]):
     def __getitem__(self, place: Any) -> Any:
         """A row; or the rows that a slice or an array picks."""
         if not isinstance(place, slice | np.ndarray):
-            return next(iter(self[np.array([place])]))
+            cells = zip(self.columns, self.are_symbols, strict=True)
+            return tuple(self.vocabulary[x[place]] if word else int(x[place]) for x, word in cells)
         return Rows([column[place] for column in self.columns], self.are_symbols, self.vocabulary)
 
-    def __iter__(self) -> Iterator[tuple[Value, ...]]:
-        columns = [
-            map(self.vocabulary.__getitem__, column.tolist()) if is_symbol else column.tolist()
+    def as_lists(self) -> list[list[Any]]:
+        """By column."""
+        words = np.array(self.vocabulary, object)
+        return [
+            (words[column] if is_symbol else column).tolist()
             for column, is_symbol in zip(self.columns, self.are_symbols, strict=True)
         ]
-        return zip(*columns, strict=True)
+
+    def __iter__(self) -> Iterator[tuple[Value, ...]]:
+        return zip(*self.as_lists(), strict=True)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

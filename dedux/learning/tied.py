@@ -59,9 +59,9 @@ class TiedRelation:
     def reweigh(self, table: FactTable) -> None:
         """`table` must have the same rows as before."""
         weights = table.weights
-        if not np.isfinite(weights.sum()):
+        if np.isnan(weights.max(initial=0)):
             weights = np.where(np.isnan(weights), 1, weights)
-        if not 0 <= weights.min(initial=0) <= weights.max(initial=0) < np.inf:
+        if weights.min(initial=0) < 0 or weights.max(initial=0) == np.inf:
             raise Untieable
         self.table, self.listed = table, len(table)
         self.weights = weights if self._places is None else np.append(weights, 0)[self._places]
@@ -141,7 +141,8 @@ class TiedModel:
             name in defaults or name not in self._untied for name in {*relations} - {*self.tied}
         ):
             raise Untieable
-        self._new_batch = partial(Batch, rest, corpus, self._untied, settings, mirrored)
+        self.settings = dict(settings)
+        self._new_batch = partial(Batch, rest, corpus, self._untied, self.settings, mirrored)
         self._batch = self._new_batch()
         for name in (*map(array_name, range(len(self.lookups))), *{*relations} - {*self.tied}):
             self._batch.table_of(name)
@@ -150,14 +151,15 @@ class TiedModel:
     def tables(self) -> dict[str, FactTable]:
         return self._untied | {name: relation.table for name, relation in self.tied.items()}
 
-    def reweigh(self, tables: Mapping[str, FactTable]) -> None:
-        """Each must have the same rows as in `self.tables`."""
+    def reweigh(self, tables: Mapping[str, FactTable], **params: float) -> None:
+        """Each table must keep its rows. A param must be one that only goes into weights."""
+        self.settings.update(params)
         for name, table in tables.items():
             if name in self.tied:
                 self.tied[name].reweigh(table)
             else:
                 self._untied[name] = table
-        if tables.keys() - self.tied.keys():
+        if params or tables.keys() - self.tied.keys():
             self._batch = self._new_batch()
 
     def arrays_of(self, relation: str) -> list[str]:

@@ -53,6 +53,21 @@ def encode_fact(
     return fact + _INTEGER.pack(b"a", source)
 
 
+def encode_endings(source: int, weights: Any) -> list[bytes]:
+    """What follows the arguments of each fact that has one of these weights."""
+    import numpy as np
+
+    fields = [("tag", "S1"), ("weight", np.float64), ("add", "S1"), ("source", np.int64)]
+    endings = np.empty(len(weights), fields)
+    endings["tag"], endings["weight"], endings["add"], endings["source"] = (
+        b"w",
+        weights,
+        b"a",
+        source,
+    )
+    return list(endings.view(f"V{endings.itemsize}").tolist())
+
+
 def encode_integer_facts(source: int, table: Any, arity: int) -> bytes:
     """`encode_fact` for each row of a NumPy array, where a further column holds the weights."""
     import numpy as np

@@ -12,6 +12,7 @@ from dedux.spec import Spec
 
 def _em(spec: Spec, /, **flags: Any) -> None:
     """Re-estimate the weights of facts by expectation maximisation."""
+    from dedux.learning.em import Normalizer
     from dedux.learning.em import em as iterate
 
     source, target, threads = (
@@ -22,9 +23,16 @@ def _em(spec: Spec, /, **flags: Any) -> None:
     )
     Path(out).mkdir(parents=True, exist_ok=True)
     model = spec.load(semiring="inside", **flags)
-    steps = iterate(
-        model, read_inputs(model, source, target), normalize, iterations, smoothing, threads=threads
-    )
+    normalizer = Normalizer.parse(model.interface, normalize, smoothing)
+    tables: dict[str, Any] = {}
+
+    def m_step(counts: Any) -> dict[str, Any]:
+        """Keeps the tables, as reading them back from the model would take longer than EM does."""
+        tables.update(normalizer(counts))
+        return tables
+
+    inputs = read_inputs(model, source, target)
+    steps = iterate(model, inputs, normalize, iterations, m_step=m_step, threads=threads)
     for number, counts in enumerate(steps, 1):
         skipped = f"; {counts.underivable} of {counts.inputs} inputs have no derivation" * bool(
             counts.underivable
@@ -33,8 +41,8 @@ def _em(spec: Spec, /, **flags: Any) -> None:
         click.echo(
             f"iteration {number}: log likelihood {counts.log_likelihood:.12g}{skipped}{pruned}"
         )
-        for name in counts.tables:
-            model.facts(name).save(Path(out) / f"{name}.tsv")
+        for name, table in tables.items():
+            table.save(Path(out) / f"{name}.tsv")
 
 
 em = SpecCommand(
