@@ -39,12 +39,6 @@ from dedux.training.align.settings import METHODS
     help="Train the two directions to agree.",
 )
 @click.option(
-    "--unaligned",
-    metavar="P",
-    default=Settings.unaligned,
-    help="The prior probability that a word has no link.",
-)
-@click.option(
     "--stem-length",
     metavar="N",
     default=Settings.stem_length,
@@ -56,6 +50,8 @@ from dedux.training.align.settings import METHODS
     default=Settings.max_length,
     help="Skip a pair with more words than this on either side.",
 )
+@click.option("--save", metavar="DIR", help="Keep the trained tables here, as facts files.")
+@click.option("--load", metavar="DIR", help="Align with saved tables, and do not train.")
 @click.option("--threads", metavar="N", type=click.IntRange(1, 1024), help="[default: all cores]")
 @click.option("--quiet", is_flag=True, help="Report only skipped pairs.")
 def align(source: str, target: str, out: str | None, quiet: bool, **options: Any) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dedux.forest.labels import Integers
 from dedux.learning.corpus import Corpus
+from dedux.training.align import saved
 from dedux.training.align.alignment import Alignment
 from dedux.training.align.decoding import decode
+from dedux.training.align.saved import Folder
 from dedux.training.align.settings import Settings
 from dedux.training.align.training import train
 from dedux.training.bitext import Bitext, read_bitext
@@ -22,18 +23,20 @@ def align(
     target: Lines,
     out: Destination = None,
     *,
+    save: Folder | None = None,
+    load: Folder | None = None,
     threads: int | None = None,
     report: Callable[[str], None] | None = None,
     **settings: object,
 ) -> Alignment:
     """Aligns two files, or two lists of lines. The other keywords are the fields of `Settings`.
 
-    With `out`, the links are also written there. `report` is told of each iteration.
+    With `out`, the links are also written there. `save` keeps the trained tables in a folder, and
+    `load` uses such tables instead of training. `report` is told of each iteration.
     """
     chosen = Settings.of(settings)
-    alignment = align_bitext(
-        read_bitext(source, target, chosen.max_length), chosen, threads, report
-    )
+    bitext = read_bitext(source, target, chosen.max_length)
+    alignment = align_bitext(bitext, chosen, threads, report, save, load)
     if out is not None:
         write_lines(out, alignment.lines())
     return alignment
@@ -44,13 +47,20 @@ def align_bitext(
     settings: Settings | None = None,
     threads: int | None = None,
     report: Callable[[str], None] | None = None,
+    save: Folder | None = None,
+    load: Folder | None = None,
 ) -> Alignment:
     settings, report = settings or Settings(), report or (lambda _: None)
     report(bitext.summary())
-    links: Integers = np.empty((0, 3), np.int32)
-    if len(bitext):
-        links = decode(*train(_as_corpus(bitext), settings, threads, report), settings, threads)
-    return Alignment.of(bitext, links)
+    if save is not None:
+        saved.prepare(save, has_something_to_save=bool(len(bitext)) and load is None)
+    if not len(bitext):
+        return Alignment.of(bitext, np.empty((0, 3), np.int32))
+    corpus = _as_corpus(bitext)
+    models = train(corpus, settings, threads, report) if load is None else saved.load(load, corpus)
+    if save is not None:
+        saved.save(save, models, settings)
+    return Alignment.of(bitext, decode(*models, settings, threads))
 
 
 def _as_corpus(bitext: Bitext) -> Corpus:

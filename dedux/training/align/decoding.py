@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +48,10 @@ def _method(settings: Settings) -> Method:
         return lambda forward, reverse: forward * reverse > threshold**2
     if settings.method == "itg":
         # Its blocks are few, which suits the agenda.
-        return partial(_best_itg_links, load("itg_links", without_passes="kernel"), threshold)
+        itg = load("itg_links", without_passes="kernel")
+        return lambda forward, reverse: np.stack(
+            [best_itg_links(itg, gains) for gains in np.sqrt(forward * reverse) - threshold]
+        )
     return lambda forward, reverse: symmetrise(
         _likeliest(forward, 1), _likeliest(reverse, 2), settings.method
     )
@@ -84,11 +86,10 @@ def symmetrise(forward: Links, reverse: Links, method: str) -> Links:
     return chosen
 
 
-def _best_itg_links(itg: Model, threshold: float, forward: Floats, reverse: Floats) -> Links:
-    """A link gains what its posterior has above the threshold."""
-    gains, links = np.sqrt(forward * reverse) - threshold, np.zeros(forward.shape, bool)
-    for own, chosen in zip(gains, links, strict=True):
-        output: Any = itg.run({"link": np.where(own > 0, own, -np.inf)}).output
-        for link in output.split():
-            chosen[tuple(map(int, link.split("-")))] = True
+def best_itg_links(itg: Model, gains: Floats) -> Links:
+    """For one pair."""
+    links = np.zeros(gains.shape, bool)
+    output = itg.run({"link": np.where(gains > 0, gains, -np.inf)}).output
+    for link in (output or "").split():
+        links[tuple(map(int, link.split("-")))] = True
     return links

@@ -27,9 +27,8 @@ METHODS = (
 class Settings:
     models: str = "ibm1:3,hmm:3"
     method: str = "posterior"
-    threshold: float = 0.4
+    threshold: float = 0.5
     agreement: bool = True
-    unaligned: float = 0.2
     stem_length: int = 4
     max_length: int = MAX_LENGTH
 
@@ -44,10 +43,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise OptionError(f"--method must be one of {', '.join(METHODS)}, not {self.method!r}")
-        for name in ("threshold", "unaligned"):
-            require_number(f"--{name}", getattr(self, name), 0, 1)
-            if getattr(self, name) in (0, 1):
-                raise OptionError(f"--{name} must be more than 0 and less than 1")
+        require_number("--threshold", self.threshold, 0, 1)
         for name in ("stem_length", "max_length"):
             if not isinstance(value := getattr(self, name), int) or value < 0:
                 raise OptionError(f"--{name.replace('_', '-')} takes a count, not {value!r}")

@@ -1,7 +1,7 @@
 """Trains a series of models, each from the tables of the one before."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,8 @@ from dedux.training.align.settings import Settings
 from dedux.training.align.stems import StemPrior
 
 LINKS = "translation"  # the relation whose uses are an alignment's links
+UNLINKED = "insertion"  # and the one for the words that have none
+FIRST_UNALIGNED, FIRST_WORDS = 0.2, 100  # a guess at their share, and how many words it is worth
 FLOOR = 1e-9  # of every weight, so that no pair of sentences becomes impossible
 SMOOTHING = 1.0  # added to the counts of the other relations
 
@@ -32,12 +34,13 @@ def train(
     """The last model, in the forward direction and then in reverse."""
     stages = [(Spec(name), iterations) for name, iterations in settings.schedule()]
     tables: list[dict[str, FactTable]] = [{}, {}]
-    prior = None
+    prior, unaligned = None, [FIRST_UNALIGNED] * 2
     for spec, iterations in stages:
-        models = (
-            _load(spec, corpus, tables[0], settings, False),
-            _load(spec, corpus, tables[1], settings, True),
-        )
+        models = tie_both(spec, corpus, tables, unaligned, _uniform_weights(corpus))
+        for side, model in enumerate(models):
+            _start_evenly(
+                model, {*tables[side], LINKS, UNLINKED}, float(corpus.lengths[:, side].mean())
+            )
         rows = models[0].tables[LINKS].rows
         if settings.stem_length and not prior and isinstance(rows, Rows):
             prior = StemPrior(corpus, rows, settings.stem_length)
@@ -48,41 +51,71 @@ def train(
                 else [model.counts(threads) for model in models]
             )
             for side, (model, counts) in enumerate(zip(models, found, strict=True)):
-                amounts = counts.counts[LINKS]
-                amounts = prior(amounts, side) if prior else amounts
-                model.reweigh(_maximise(replace(counts, counts=counts.counts | {LINKS: amounts})))
+                _maximise(model, counts, side, prior)
             report(
-                f"{Path(spec.source.name).stem}, iteration {number} of {iterations}: log "
-                "likelihood "
+                f"{Path(spec.source.name).stem}, iteration {number} of {iterations}: "
+                "log likelihood "
                 f"{found[0].log_likelihood:.1f} forward, {found[1].log_likelihood:.1f} in reverse"
             )
         tables = [old | model.tables for old, model in zip(tables, models, strict=True)]
+        unaligned = [model.settings["unaligned"] for model in models]
     return models
 
 
-def _load(
-    spec: Spec, corpus: Corpus, tables: dict[str, FactTable], settings: Settings, mirrored: bool
-) -> TiedModel:
-    interface = spec.interface
-    learnt = list(interface.default_facts)
-    try:
-        if LINKS not in learnt or "unaligned" not in (param.name for param in interface.params):
-            raise Untieable
-        # The first weights need only be alike, and larger ones are slower to underflow.
-        params = {"unaligned": settings.unaligned, "unlisted": 0.1}
-        return TiedModel(spec, corpus, learnt, tables, params, mirrored)
-    except Untieable:
-        raise OptionError(
-            f"{spec.source.name} cannot serve as an alignment model. It must have `use lexicon.`, "
-            "get loop nests, and look its facts up by words, positions and lengths alone"
-        ) from None
+def _start_evenly(model: TiedModel, known: set[str], length: float) -> None:
+    """A new relation chooses among a sentence's words. Smaller weights would leave them
+    unlinked."""
+    new = {name: model.tables[name] for name in model.relations if name not in known}
+    model.reweigh({name: x.with_weights(np.full(len(x), 1 / length)) for name, x in new.items()})
 
 
-def _maximise(counts: Counts) -> dict[str, FactTable]:
+def _uniform_weights(corpus: Corpus) -> list[float]:
+    return [1 / int(np.count_nonzero(np.bincount(words))) for words in reversed(corpus.words)]
+
+
+def tie_both(
+    spec: Spec,
+    corpus: Corpus,
+    tables: Sequence[Mapping[str, FactTable]],
+    unaligned: Sequence[float],
+    unlisted: Sequence[float],
+) -> Pair:
+    """The last three have an entry for each direction."""
+    learnt = list(spec.interface.default_facts)
+    params = {param.name for param in spec.interface.params}
+    with suppress(Untieable):
+        if {LINKS, UNLINKED} <= {*learnt} and {"unaligned", "unlisted"} <= params:
+            forward, reverse = (
+                TiedModel(spec, corpus, learnt, own, {"unaligned": a, "unlisted": b}, side)
+                for side, own, a, b in zip((False, True), tables, unaligned, unlisted, strict=True)
+            )
+            if _links_words(forward):
+                return forward, reverse
+    raise OptionError(
+        f"{spec.source.name} cannot serve as an alignment model. It must have `use lexicon.`, get "
+        f"loop nests, and give `{LINKS}` a source word and a target word. A relation with a "
+        "default must be looked up by words, positions and lengths alone"
+    )
+
+
+def _links_words(model: TiedModel) -> bool:
+    """Whether the cells of its links are the pairs of a source and a target position."""
+    sides = [
+        [axis.side for axis in lookup.axes]
+        for lookup in model.lookups
+        if lookup.relation == LINKS and lookup.args == (("word", 0), ("word", 1))
+    ]
+    return sides == [[0, 1]] and len(model.arrays_of(LINKS)) == 1
+
+
+def _maximise(model: TiedModel, counts: Counts, side: int, prior: StemPrior | None) -> None:
     """Each relation is a distribution over its last column, given the others."""
-    given = {name: list(range(len(x.source.types) - 1)) for name, x in counts.tables.items()}
-    amounts = {name: x if name == LINKS else x + SMOOTHING for name, x in counts.counts.items()}
-    tables = Normalizer([{name: given[name]} for name in given]).normalize(counts.tables, amounts)
+    amounts = {name: x + SMOOTHING for name, x in counts.counts.items() if name != LINKS}
+    amounts[LINKS] = prior(counts.counts[LINKS], side) if prior else counts.counts[LINKS]
+    given = [{name: list(range(len(x.source.types) - 1))} for name, x in counts.tables.items()]
+    tables = Normalizer(given).normalize(counts.tables, amounts)
     for table in tables.values():
         np.maximum(table.weights, FLOOR, out=table.weights)
-    return tables
+    unlinked, words = float(counts.counts[UNLINKED].sum()), len(model.corpus.words[1 - side])
+    unaligned = (unlinked + FIRST_UNALIGNED * FIRST_WORDS) / (words + FIRST_WORDS)
+    model.reweigh(tables, unaligned=unaligned)
