@@ -132,6 +132,7 @@ SOURCES, TARGETS, LINKS = invented_corpus(1000)
     [
         *({"method": method} for method in METHODS),
         {"models": "ibm1"},
+        {"unaligned": 0.1},
         {"models": "ibm1:2,ibm2:3"},
         {"agreement": False, "stem_length": 0},
     ],
@@ -198,6 +199,7 @@ def test_the_command(command, tmp_path):
         ({"models": "edit_distance"}, "cannot serve"),
         ({"method": "gdfa"}, "grow-diag-final-and"),
         ({"threshold": math.nan}, "threshold"),
+        ({"unaligned": 1}, "less than 1"),
         ({"stem_length": -1}, "stem-length"),
         ({"treshold": 0.1}, "threshold"),
         ({"threads": 0}, "threads"),

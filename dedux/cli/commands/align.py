@@ -39,6 +39,12 @@ from dedux.training.align.settings import METHODS
     help="Train the two directions to agree.",
 )
 @click.option(
+    "--unaligned",
+    metavar="P",
+    type=float,
+    help="The prior probability that a word has no link.  [default: learnt]",
+)
+@click.option(
     "--stem-length",
     metavar="N",
     default=Settings.stem_length,

@@ -29,6 +29,7 @@ class Settings:
     method: str = "posterior"
     threshold: float = 0.5
     agreement: bool = True
+    unaligned: float | None = None  # None to learn it
     stem_length: int = 4
     max_length: int = MAX_LENGTH
 
@@ -44,6 +45,10 @@ class Settings:
         if self.method not in METHODS:
             raise OptionError(f"--method must be one of {', '.join(METHODS)}, not {self.method!r}")
         require_number("--threshold", self.threshold, 0, 1)
+        if self.unaligned is not None:
+            require_number("--unaligned", self.unaligned, 0, 1)
+            if self.unaligned in (0, 1):
+                raise OptionError("--unaligned must be more than 0 and less than 1")
         for name in ("stem_length", "max_length"):
             if not isinstance(value := getattr(self, name), int) or value < 0:
                 raise OptionError(f"--{name.replace('_', '-')} takes a count, not {value!r}")

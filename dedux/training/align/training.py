@@ -34,7 +34,7 @@ def train(
     """The last model, in the forward direction and then in reverse."""
     stages = [(Spec(name), iterations) for name, iterations in settings.schedule()]
     tables: list[dict[str, FactTable]] = [{}, {}]
-    prior, unaligned = None, [FIRST_UNALIGNED] * 2
+    prior, unaligned = None, [float(settings.unaligned or FIRST_UNALIGNED)] * 2
     for spec, iterations in stages:
         models = tie_both(spec, corpus, tables, unaligned, _uniform_weights(corpus))
         for side, model in enumerate(models):
@@ -51,7 +51,8 @@ def train(
                 else [model.counts(threads) for model in models]
             )
             for side, (model, counts) in enumerate(zip(models, found, strict=True)):
-                _maximise(model, counts, side, prior)
+                share = settings.unaligned or _share_unaligned(counts, len(corpus.words[1 - side]))
+                model.reweigh(_maximise(counts, side, prior), unaligned=float(share))
             report(
                 f"{Path(spec.source.name).stem}, iteration {number} of {iterations}: "
                 "log likelihood "
@@ -108,7 +109,7 @@ def _links_words(model: TiedModel) -> bool:
     return sides == [[0, 1]] and len(model.arrays_of(LINKS)) == 1
 
 
-def _maximise(model: TiedModel, counts: Counts, side: int, prior: StemPrior | None) -> None:
+def _maximise(counts: Counts, side: int, prior: StemPrior | None) -> dict[str, FactTable]:
     """Each relation is a distribution over its last column, given the others."""
     amounts = {name: x + SMOOTHING for name, x in counts.counts.items() if name != LINKS}
     amounts[LINKS] = prior(counts.counts[LINKS], side) if prior else counts.counts[LINKS]
@@ -116,6 +117,9 @@ def _maximise(model: TiedModel, counts: Counts, side: int, prior: StemPrior | No
     tables = Normalizer(given).normalize(counts.tables, amounts)
     for table in tables.values():
         np.maximum(table.weights, FLOOR, out=table.weights)
-    unlinked, words = float(counts.counts[UNLINKED].sum()), len(model.corpus.words[1 - side])
-    unaligned = (unlinked + FIRST_UNALIGNED * FIRST_WORDS) / (words + FIRST_WORDS)
-    model.reweigh(tables, unaligned=unaligned)
+    return tables
+
+
+def _share_unaligned(counts: Counts, words: int) -> float:
+    unlinked = float(counts.counts[UNLINKED].sum())
+    return (unlinked + FIRST_UNALIGNED * FIRST_WORDS) / (words + FIRST_WORDS)
