@@ -64,6 +64,8 @@ class Spec:
             from dedux.training.folder import load_model
 
             return load_model(self, folder, options)
+        if options.pop("tokenized", None):
+            raise OptionError("--tokenized needs --model")
         return Model(*self.resolve(options))
 
     def resolve(self, options: dict[str, Any]) -> "tuple[Spec, Arguments]":

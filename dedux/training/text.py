@@ -49,9 +49,11 @@ def read_parallel(*files: Lines) -> list[list[str]]:
     names = [name_of(file, f"text {number}") for number, file in enumerate(files, 1)]
     for name, text in zip(names, texts, strict=True):
         if len(text) != len(texts[0]):
+            remedy = "line N of one must belong to line N of the other"
+            if not "".join(text[len(texts[0]) :] + texts[0][len(text) :]).strip():
+                remedy = "if the blank lines that end the longer one are no sentences, remove them"
             raise ModelError(
-                f"{names[0]} has {len(texts[0])} lines, but {name} has {len(text)}; "
-                "line N of one must belong to line N of the other"
+                f"{names[0]} has {len(texts[0])} lines, but {name} has {len(text)}; {remedy}"
             )
     return texts
 

@@ -187,9 +187,8 @@ def _class_model(steps: Steps, lines: list[str], count: int) -> dict[str, str]:
     def estimate(_: Path) -> None:
         write_classes(steps.folder / classes, word_classes(lines, count))
         text = as_classes(lines, steps.folder / classes)
-        steps.details.say(
-            estimate_lm(text, steps.folder / lm, CLASS_ORDER, CLASS_PRUNING).summary()
-        )
+        ngrams = estimate_lm(text, steps.folder / lm, CLASS_ORDER, CLASS_PRUNING).ngrams
+        steps.details.say(f"{sum(ngrams)} n-grams")
 
     needs = (digest_lines(lines), CLASS_ORDER, CLASS_PRUNING)
     steps.run(f"language model of {count} word classes", [classes, lm], needs, estimate)
