@@ -74,13 +74,8 @@ class Manifest:
         options = {key: value for key, value in system.params.items() if key in params}
         extractor = Extractor(folder / INDEX, Settings(), **system.extraction)
         options[grammar_of(interface).name] = extractor
-        for declaration in interface.declarations:
-            if (
-                declaration.reader == "reordering"
-                and declaration.per_input
-                and extractor.settings.reordering
-            ):
-                options[declaration.name] = extractor
+        if extractor.settings.reordering and (table := input_of(interface, "reordering")):
+            options[table.name] = extractor
         if interface.language_models:
             options[next(iter(interface.language_models))] = [
                 LanguageModel(
@@ -110,11 +105,14 @@ def system_name(interface: Interface) -> str:
     return Path(interface.spec_text.name).stem
 
 
+def input_of(interface: Interface, reader: str) -> Declaration | None:
+    return next((d for d in interface.declarations if d.reader == reader and d.per_input), None)
+
+
 def grammar_of(interface: Interface) -> Declaration:
     """The declaration that takes the extracted rules."""
-    for declaration in interface.declarations:
-        if declaration.reader == "scfg" and declaration.per_input:
-            return declaration
+    if declaration := input_of(interface, "scfg"):
+        return declaration
     raise OptionError(
         f"a trained model needs a spec with `input grammar: scfg.`, such as hiero or phrase, "
         f"and {interface.spec_text.name} has none"

@@ -31,6 +31,7 @@ from dedux.training.tune import Tuning, format_weights, tune
 
 SYSTEMS = ("hiero", "phrase")
 ORDER = 5
+ITERATIONS = 4  # of tuning, which starts from good weights
 CLASSES, CLASS_ORDER, CLASS_PRUNING = (50, 200), 6, (0, 0, 0, 1)
 # Rules with few unaligned words translate better, though their error rate is higher.
 ALIGNING = align.Settings(method="grow-diag-final-and", unaligned=0.01)
@@ -65,7 +66,7 @@ def train(
     `extraction` changes fields of the extractor's Settings, and the other keywords are `tune`'s.
     Steps that an earlier call finished are skipped, unless what they depend on has changed.
     """
-    shown, settings = Progress(progress), Tuning.of(tuning)
+    shown, settings = Progress(progress), Tuning.of({"iterations": ITERATIONS} | tuning)
     check_order(order)
     for count in classes:
         check_class_count(count)
@@ -124,7 +125,11 @@ def _read_specs(
         name, has_gaps = folder.system_name(spec.interface), folder.reads_gaps(spec.interface)
         if name in specs:
             raise OptionError(f"two systems are named {name}")
-        specs[name] = spec, choose_settings(PRESETS["hiero" if has_gaps else "phrase"], extraction)
+        rules = PRESETS["hiero" if has_gaps else "phrase"]
+        if not has_gaps:
+            orients = folder.input_of(spec.interface, "reordering")
+            rules = replace(rules, reordering="phrase" if orients else None)
+        specs[name] = spec, choose_settings(rules, extraction)
     if not specs:
         raise OptionError("give at least one system to train")
     return specs

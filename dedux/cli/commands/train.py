@@ -8,7 +8,8 @@ import click
 from dedux.cli.commands.lm import counts
 from dedux.cli.commands.tune import tuning_flags
 from dedux.training.bitext import MAX_LENGTH
-from dedux.training.train import CLASSES, ORDER, SYSTEMS, train
+from dedux.training.train import CLASSES, ITERATIONS, ORDER, SYSTEMS, train
+from dedux.training.tune import Tuning
 
 
 @click.command("train")
@@ -63,4 +64,4 @@ def train_command(
     )
 
 
-train_command.params += tuning_flags()
+train_command.params += tuning_flags(Tuning(iterations=ITERATIONS))

@@ -13,8 +13,7 @@ from dedux.training.output import open_output
 from dedux.training.tune import METHODS, Tuning, format_weights, tune
 
 
-def tuning_flags() -> list[click.Option]:
-    usual = Tuning()
+def tuning_flags(usual: Tuning) -> list[click.Option]:
     return [
         click.Option(
             ["--method"], type=click.Choice(list(METHODS)), default=usual.method, show_default=True
@@ -63,7 +62,7 @@ tune_command = SpecCommand(
             ["--reference"], metavar="FILE", multiple=True, required=True, help="It may repeat."
         ),
         click.Option(["--out"], metavar="FILE", help="Write the weights here."),
-        *tuning_flags(),
+        *tuning_flags(Tuning()),
         click.Option(["--semiring"], type=click.Choice(["viterbi", "tropical"])),
         *model_flags(),
     ],

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from dedux.training.evaluate import METRICS, make_metric, require_choice
 from dedux.training.native import Floats, call
 
+CORNER = 0.0005  # how widely the brevity penalty sets in, as a ratio of lengths
 _TINY = 1e-300
 _Sequences = tuple[int, NDArray[np.int64], NDArray[np.int32]]
 
@@ -42,6 +43,10 @@ class Objective(ABC):
     @abstractmethod
     def gain(self, totals: Floats) -> Floats:
         """The score of each row, negated if lower is better."""
+
+    def smooth_gain(self, totals: Floats) -> Floats:
+        """Nearly the same, with no corner at which a gradient method would stall."""
+        return self.gain(totals)
 
 
 def _matches(references: _Sequences, outputs: _Sequences, order: int) -> NDArray[np.int64]:
@@ -84,6 +89,10 @@ class Bleu(Objective):
         precision = (matches / np.maximum(counts, _TINY)).prod(axis=-1) ** 0.25
         shortfall = np.minimum(1 - totals[..., 1] / np.maximum(totals[..., 0], 1e-9), 0)
         return np.asarray(100 * precision * np.exp(shortfall))
+
+    def smooth_gain(self, totals: Floats) -> Floats:
+        excess = np.abs(1 - totals[..., 1] / np.maximum(totals[..., 0], 1e-9))
+        return np.asarray(self.gain(totals) / (1 + np.exp(-excess / CORNER)) ** CORNER)
 
 
 class Chrf(Objective):

@@ -75,10 +75,10 @@ def expected_gain(pool: Pool, weights: Floats) -> tuple[float, Floats]:
     shares /= np.add.reduceat(shares, first).repeat(sizes)
     total = np.einsum("c,cs->s", shares, pool.statistics)
     nudges = 1e-6 * np.diag(total)
-    rises = pool.objective.gain(total + nudges) - pool.objective.gain(total - nudges)
+    rises = pool.objective.smooth_gain(total + nudges) - pool.objective.smooth_gain(total - nudges)
     gains = np.einsum("cs,s->c", pool.statistics, rises / np.maximum(2e-6 * total, 1e-30))
     gains -= np.add.reduceat(shares * gains, first).repeat(sizes)
-    return float(pool.objective.gain(total)), (shares * gains) @ pool.features
+    return float(pool.objective.smooth_gain(total)), (shares * gains) @ pool.features
 
 
 def risk(pool: Pool, weights: Floats, rng: np.random.Generator, threads: int) -> Floats:
