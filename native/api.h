@@ -80,6 +80,7 @@ void dx_reordering_begin_file(DxReader *reader, const int32_t *columns);
 DxReader *dx_arpa_reader(DxStore *store);
 bool dx_reader_feed(DxReader *reader, const char *whole_lines, size_t size);
 bool dx_reader_end_file(DxReader *reader);
+void dx_reader_close(DxReader *reader); /* after the last file */
 int64_t dx_reader_line(const DxReader *reader);
 const DxNgrams *dx_arpa_model(const DxReader *reader);
 bool dx_ngrams_to_facts(const DxNgrams *ngrams, DxStore *store, const int32_t *sources);

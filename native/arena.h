@@ -80,6 +80,11 @@ DX_INLINE void *dx_copy(DxArena *arena, const void *data, size_t size) {
 
 #define DX_NEW(arena, Type, count) ((Type *)dx_zeroed(arena, sizeof(Type) * (count)))
 
+/* Gives back the end of the latest allocation, if that was a small one. */
+DX_INLINE void dx_shorten_last(DxArena *arena, void *memory, size_t size, size_t kept) {
+    if (size + 7 < DX_LARGE) arena->next = (char *)memory + ((kept + 7) & ~(size_t)7);
+}
+
 /* Gives back a large allocation early. A small one stays until the arena is cleared. */
 void dx_release(DxArena *arena, void *memory, size_t size);
 /* Forgets every allocation, keeping some memory for the next input. */

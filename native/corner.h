@@ -23,5 +23,5 @@ DX_INLINE DxOperand dx_operand_of(const DxCubes *cubes, uint32_t node, uint32_t 
 }
 
 DX_INLINE DxOperand dx_template_operand(const DxEdge *fact) {
-    return (DxOperand){.template = dx_edge_fact(fact)->template};
+    return (DxOperand){.template = dx_edge_template(fact)};
 }

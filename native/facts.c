@@ -2,13 +2,13 @@
 #include "agenda.h"
 
 static double feature_score(const DxChart *chart, const DxFact *fact) {
-    DxFeatures features = dx_fact_features(fact);
+    const DxTemplate *template = dx_fact_template(fact);
     double score = 0;
-    for (uint32_t i = 0; i < features.count; i++)
-        score += dx_weight(chart, features.names[i]) * features.values[i];
-    if (fact->template)
+    for (uint32_t i = 0; i < fact->feature_count; i++)
+        score += dx_weight(chart, dx_feature_name(fact, i)) * dx_feature_value(fact, i);
+    if (template)
         score += dx_weight(chart, chart->setup.penalty_name) * chart->setup.word_penalty *
-                 (fact->template->length - fact->template->gap_count);
+                 (template->length - template->gap_count);
     return score;
 }
 
@@ -23,17 +23,18 @@ static void reject(DxChart *chart, const DxRelation *relation, const DxFact *fac
 static bool weigh(DxChart *chart, const DxRelation *relation, const DxFact *fact, DxValue *value) {
     const DxSemiring *semiring = relation->semiring;
     DxFactor factor = DX_NO_FACTOR;
-    bool is_plain = !isnan(fact->weight) && !fact->is_log;
+    double weight = dx_fact_weight(fact);
+    bool is_plain = !isnan(weight) && !fact->is_log;
     if (relation->reading != DX_UNWEIGHTED) {
-        double score = feature_score(chart, fact) + (fact->is_log ? fact->weight : 0);
+        double score = feature_score(chart, fact) + (fact->is_log ? weight : 0);
         DxMishap mishap = dx_times_logweight(&factor, score);
         if (!mishap && is_plain && relation->reading != DX_OWN_READING)
-            mishap = dx_times_weight(&factor, relation->reading, fact->weight);
+            mishap = dx_times_weight(&factor, relation->reading, weight);
         if (mishap) reject(chart, relation, fact, mishap);
     }
     if (relation->reading == DX_OWN_READING) {
         *value = semiring->one;
-        return (!is_plain || semiring->weigh(&chart->store.arena, value, fact->weight)) &&
+        return (!is_plain || semiring->weigh(&chart->store.arena, value, weight)) &&
                (factor.score == 0 ||
                 semiring->weigh(&chart->store.arena, value, exp(factor.score)));
     }
@@ -52,9 +53,12 @@ static DxEdge *load(DxChart *chart, int number, const DxFact *fact) {
 }
 
 static void load_dense(DxChart *chart, int number, const DxSource *source, bool per_input) {
-    size_t size = sizeof(DxFact) + 8 * (size_t)source->arity;
+    size_t size = sizeof(DxFact) + 8 * ((size_t)source->arity + 1);
     DxFact *fact = dx_zeroed(&chart->store.arena, size);
-    *fact = (DxFact){.arity = (uint8_t)source->arity, .is_log = true, .per_input = per_input};
+    *fact = (DxFact){.arity = (uint8_t)source->arity,
+                     .has_weight = true,
+                     .is_log = true,
+                     .per_input = per_input};
     int64_t count = 1;
     for (int column = 0; column < source->arity; column++) count *= source->shape[column];
     const DxWanted *wanted =
@@ -64,8 +68,9 @@ static void load_dense(DxChart *chart, int number, const DxSource *source, bool 
         for (int c = 0; wanted && c < source->arity; c++)
             fact->index = (uint32_t)(fact->index * source->shape[c] +
                                      (fact->args[c] = wanted->args.at[i][c]));
-        fact->weight = source->dense[fact->index];
-        DxEdge *edge = fact->weight == -INFINITY ? NULL : load(chart, number, fact);
+        double weight = source->dense[fact->index];
+        memcpy(fact->args + source->arity, &weight, sizeof weight);
+        DxEdge *edge = weight == -INFINITY ? NULL : load(chart, number, fact);
         if (edge) dx_payload(edge)[0] = (intptr_t)dx_copy(&chart->store.arena, fact, size);
         for (int c = source->arity; c-- && ++fact->args[c] == source->shape[c];) fact->args[c] = 0;
     }

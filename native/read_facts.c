@@ -66,7 +66,7 @@ static void read_line(DxReader *base, DxBytes line) {
         if (!dx_scan_float(token, &weight))
             dx_read_number(base, token, "a weight or Name=value features after the last column");
     }
-    dx_finish_fact(base, reader->source, reader->args)->weight = weight;
+    dx_finish_fact(base, reader->source, reader->args, &weight, NULL);
 }
 
 static void end_file(DxReader *base) { ((FactsReader *)base)->past_header = false; }

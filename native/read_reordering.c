@@ -39,7 +39,7 @@ void dx_add_reordering(DxReader *base, const DxWord *words, size_t source_length
         memcpy(slot->record, args, sizeof args);
         return;
     }
-    DxFact *fact = dx_finish_fact(base, reader->sources[ENTRY], args);
+    DxFact *fact = dx_finish_fact(base, reader->sources[ENTRY], args, NULL, NULL);
     if (fact)
         dx_map_claim(&base->store->arena, &reader->entries, slot, dx_hash(args, 2), fact->args);
 }
@@ -80,6 +80,13 @@ static void read_line(DxReader *base, DxBytes line) {
     dx_add_reordering(base, reader->words.at, source_length, target_length, slots);
 }
 
+static void close_reader(DxReader *base) {
+    ReorderingReader *reader = (ReorderingReader *)base;
+    dx_trie_free(&reader->trie);
+    dx_release(&base->store->arena, reader->entries.slots,
+               (reader->entries.mask + 1) * sizeof(DxSlot));
+}
+
 void dx_reordering_begin_file(DxReader *base, const int32_t *columns) {
     ReorderingReader *reader = (ReorderingReader *)base;
     memcpy(reader->columns, columns, sizeof reader->columns);
@@ -91,7 +98,7 @@ void dx_reordering_begin_file(DxReader *base, const int32_t *columns) {
 DxReader *dx_reordering_reader(DxStore *store, const int32_t *sources) {
     DX_GUARD(&store->arena, NULL);
     ReorderingReader *reader = DX_NEW(&store->arena, ReorderingReader, 1);
-    reader->base = (DxReader){.store = store, .read_line = read_line};
+    reader->base = (DxReader){.store = store, .read_line = read_line, .close = close_reader};
     memcpy(reader->sources, sources, sizeof reader->sources);
     reader->functor = dx_symbol(&store->terms, dx_bytes("o"));
     dx_trie_init(&reader->trie, store, sources[ROOT]);

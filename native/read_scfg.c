@@ -95,10 +95,11 @@ static void drop_target_markers(DxScfgReader *reader) {
     reader->template.count = kept;
 }
 
-static const DxTemplate *keep_template(DxScfgReader *reader) {
+static const DxTemplate *pack_template(DxScfgReader *reader) {
     size_t length = reader->template.count, links = reader->links.count;
-    DxTemplate *kept =
-        dx_alloc(&reader->base.store->arena, sizeof *kept + (length + links) * sizeof(int32_t));
+    DX_RESERVE(&reader->base.store->arena, reader->packed,
+               sizeof(DxTemplate) + (length + links) * sizeof(int32_t));
+    DxTemplate *kept = (DxTemplate *)reader->packed.at;
     *kept = (DxTemplate){(uint16_t)length, (uint16_t)reader->labels.count, (uint16_t)links};
     if (length) memcpy(kept->symbols, reader->template.at, length * sizeof(int32_t));
     if (links) memcpy(kept->symbols + length, reader->links.at, links * sizeof(int32_t));
@@ -128,11 +129,10 @@ void dx_add_rule(DxScfgReader *reader, DxBytes label) {
         dx_put_feature(base, (int32_t)reader->counter, 1);
     }
     DxWord args[3] = {reader->node, dx_symbol(&base->store->terms, label)};
-    DxFact *rule = dx_finish_fact(base, reader->sources[SCFG_RULE], args);
-    if (rule) rule->template = keep_template(reader);
+    dx_finish_fact(base, reader->sources[SCFG_RULE], args, NULL, pack_template(reader));
     if (reader->sources[SCFG_TARGET] < 0) return;
     args[2] = template_as_list(reader);
-    dx_finish_fact(base, reader->sources[SCFG_TARGET], args);
+    dx_finish_fact(base, reader->sources[SCFG_TARGET], args, NULL, NULL);
 }
 
 static void read_line(DxReader *base, DxBytes line) {
@@ -147,6 +147,8 @@ static void read_line(DxReader *base, DxBytes line) {
     }
 }
 
+static void close_reader(DxReader *base) { dx_trie_free(&((DxScfgReader *)base)->trie); }
+
 void dx_scfg_begin_file(DxReader *base, const DxRuleFormat *format) {
     DxScfgReader *reader = (DxScfgReader *)base;
     reader->format = *format;
@@ -157,7 +159,7 @@ void dx_scfg_begin_file(DxReader *base, const DxRuleFormat *format) {
 DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources) {
     DX_GUARD(&store->arena, NULL);
     DxScfgReader *reader = DX_NEW(&store->arena, DxScfgReader, 1);
-    reader->base = (DxReader){.store = store, .read_line = read_line};
+    reader->base = (DxReader){.store = store, .read_line = read_line, .close = close_reader};
     reader->format = (DxRuleFormat){.prefix = "", .counter = ""};
     memcpy(reader->sources, sources, sizeof reader->sources);
     dx_trie_init(&reader->trie, store, sources[SCFG_ROOT]);

@@ -24,6 +24,11 @@ bool dx_reader_end_file(DxReader *reader) {
     return true;
 }
 
+void dx_reader_close(DxReader *reader) {
+    if (reader->close) reader->close(reader);
+    dx_store_settle(reader->store);
+}
+
 int64_t dx_reader_line(const DxReader *reader) { return reader->line; }
 
 bool dx_next_bars(DxBytes *rest, DxBytes *field) {
@@ -83,10 +88,12 @@ bool dx_read_named_feature(DxReader *reader, DxBytes token) {
     return true;
 }
 
-DxFact *dx_finish_fact(DxReader *reader, int32_t source, const DxWord *args) {
+DxFact *dx_finish_fact(DxReader *reader, int32_t source, const DxWord *args, const double *weight,
+                       const DxTemplate *template) {
     DxFeatures features = {(uint32_t)reader->feature_names.count, reader->feature_names.at,
                            reader->feature_values.at};
-    DxFact *fact = dx_add_fact(reader->store, source, args, features);
+    DxFact *fact =
+        dx_add_fact_with(reader->store, source, args, (DxFactParts){features, weight, template});
     if (fact) fact->line = (uint32_t)reader->line;
     return fact;
 }

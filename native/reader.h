@@ -10,6 +10,7 @@ struct DxReader {
     int64_t line, first_line; /* counted across files; `first_line` is this file's */
     void (*read_line)(DxReader *, DxBytes line);
     void (*end_file)(DxReader *); /* may be NULL */
+    void (*close)(DxReader *);    /* frees what only reading needs; may be NULL */
     DX_VECTOR(int32_t) feature_names;
     DX_VECTOR(double) feature_values;
     size_t known_names; /* how many of the names are left over from earlier lines */
@@ -30,5 +31,6 @@ void dx_put_feature(DxReader *reader, int32_t name, double value);
 void dx_set_feature(DxReader *reader, DxBytes name, DxBytes value);
 /* Sets a feature from `Name=value`. False if there is no equals sign. */
 bool dx_read_named_feature(DxReader *reader, DxBytes token);
-/* Adds a fact that takes the line's features. */
-DxFact *dx_finish_fact(DxReader *reader, int32_t source, const DxWord *args);
+/* Adds a fact that takes the line's features. The weight and the template may be NULL. */
+DxFact *dx_finish_fact(DxReader *reader, int32_t source, const DxWord *args, const double *weight,
+                       const DxTemplate *template);

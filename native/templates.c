@@ -37,10 +37,10 @@ static int better_first(const void *first, const void *second) {
 const DxTemplates *dx_score_templates(const DxScorer *scorer, const DxItem *item) {
     size_t count = 0;
     for (const DxEdge *edge = item->edges; edge; edge = edge->next) count++;
-    DxTemplates *list = new_list(&scorer->chart->store.arena, count,
-                                 dx_edge_fact(item->edges)->template->gap_count);
+    DxTemplates *list =
+        new_list(&scorer->chart->store.arena, count, dx_edge_template(item->edges)->gap_count);
     for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
-        const DxTemplate *template = dx_edge_fact(edge)->template;
+        const DxTemplate *template = dx_edge_template(edge);
         add(scorer, list, template->symbols, template->length, edge);
     }
     qsort(list->entries, list->count, dx_template_size(list->gap_count), better_first);

@@ -41,8 +41,8 @@ static void add_fact(Machine *machine, int32_t source) {
     DxFeatures features = {(uint32_t)machine->feature_names.count, machine->feature_names.at,
                            machine->feature_values.at};
     const DxWord *args = take(machine, (size_t)target->arity, target->types);
-    DxFact *fact = dx_add_fact(machine->store, source, args, features);
-    fact->weight = machine->weight;
+    DxFact *fact = dx_add_fact_with(machine->store, source, args,
+                                    (DxFactParts){features, &machine->weight, NULL});
     fact->is_log = machine->weight_is_log;
     machine->weight_is_log = false;
     machine->feature_names.count = machine->feature_values.count = 0;

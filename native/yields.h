@@ -30,7 +30,7 @@ DX_INLINE const DxStored *dx_edge_stored(const DxEdge *edge) {
 }
 
 DX_INLINE const DxTemplate *dx_edge_template(const DxEdge *edge) {
-    return edge->rule == DX_FACT     ? dx_edge_fact(edge)->template
+    return edge->rule == DX_FACT     ? dx_fact_template(dx_edge_fact(edge))
            : edge->rule == DX_STORED ? dx_edge_stored(edge)->template
                                      : NULL;
 }
@@ -43,12 +43,12 @@ DX_INLINE void dx_visit_features(const DxChart *chart, const DxEdge *edge, DxFea
                                  void *context) {
     if (edge->rule == DX_FACT) {
         const DxFact *fact = dx_edge_fact(edge);
-        DxFeatures features = dx_fact_features(fact);
-        for (uint32_t i = 0; i < features.count; i++)
-            visit(context, features.names[i], features.values[i]);
-        if (fact->template)
+        const DxTemplate *template = dx_fact_template(fact);
+        for (uint32_t i = 0; i < fact->feature_count; i++)
+            visit(context, dx_feature_name(fact, i), dx_feature_value(fact, i));
+        if (template)
             visit(context, chart->setup.penalty_name,
-                  chart->setup.word_penalty * (fact->template->length - fact->template->gap_count));
+                  chart->setup.word_penalty * (template->length - template->gap_count));
     }
     int first =
         edge->rule >= 0 ? chart->program->rules[edge->rule].yielded_terms : edge->rule != DX_PASS;

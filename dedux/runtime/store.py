@@ -101,6 +101,7 @@ class Store:
             if not (fed and c.dx_reader_end_file(reader)):
                 line = max(c.dx_reader_line(reader) - start, 1)
                 raise ModelError(f"{path}:{line}: {self.message}")
+        c.dx_reader_close(reader)
         return reader
 
     def locate(self, source: int, line: int) -> str:
