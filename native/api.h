@@ -37,8 +37,8 @@ enum { DX_HUGE_PAGE = 2097152, DX_MAX_SPANS = 1024 };
 DxRegion *dx_region_new(uintptr_t address, size_t size, int file);
 /* Whether it has failed to grow. */
 bool dx_region_is_blocked(const DxRegion *region);
-/* Gives the start and end of each stretch that is in use, and returns how many there are. */
-size_t dx_region_spans(const DxRegion *region, size_t (*spans)[2]);
+/* Gives up what is not in use. Lists the start and end of each stretch that is, and counts them. */
+size_t dx_region_finish(DxRegion *region, size_t (*spans)[2]);
 void dx_region_free(DxRegion *region);
 
 /* A store holds terms and the facts of `sources` relations. `types` gives each relation's column

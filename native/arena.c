@@ -6,6 +6,8 @@
 
 enum { CHUNK_SIZE = 1 << 18, BIG_ARENA = 1 << 23, MAX_SPARE_BYTES = 1 << 26 };
 
+enum { REGION_CHUNK_SIZE = 1 << 16 }; /* small, to fill the holes that tables leave as they grow */
+
 struct DxBlock {
     DxBlock *next, **link; /* `link` is the pointer that points here */
     size_t size;
@@ -88,7 +90,9 @@ void *dx_alloc_slowly(DxArena *arena, size_t size) {
         return arena->large_blocks->data;
     }
     bool is_big = arena->bytes >= BIG_ARENA && !arena->region;
-    size_t chunk_size = is_big ? 2 * DX_HUGE_PAGE - sizeof(DxBlock) : CHUNK_SIZE;
+    size_t chunk_size = is_big          ? 2 * DX_HUGE_PAGE - sizeof(DxBlock)
+                        : arena->region ? REGION_CHUNK_SIZE
+                                        : CHUNK_SIZE;
     DxBlock **spares = &arena->spare_chunks[is_big];
     charge(arena, chunk_size);
     DxBlock *chunk =
@@ -104,9 +108,18 @@ void dx_release(DxArena *arena, void *memory, size_t size) {
     DxBlock *block = unlink_block(block_of(memory));
     arena->bytes -= block->size;
     if (arena->region)
-        arena->region->give_back(arena->region, block, sizeof *block + block->size);
+        arena->region->give_back(arena->region, block, sizeof *block + block->size, 0);
     else
         free(block);
+}
+
+size_t dx_trim_block(DxArena *arena, void *memory, size_t size, size_t kept) {
+    if (!arena->region || kept < DX_LARGE) return size;
+    DxBlock *block = block_of(memory);
+    arena->region->give_back(arena->region, block, sizeof *block + block->size,
+                             sizeof *block + kept);
+    arena->bytes -= block->size - kept;
+    return block->size = kept;
 }
 
 void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_t element_size) {

@@ -20,7 +20,7 @@ typedef struct DxBlock DxBlock;
 /* Where an arena gets its blocks, if not from malloc. They last as long as the region does. */
 struct DxRegion {
     void *(*take)(DxRegion *, size_t size); /* NULL on failure */
-    void (*give_back)(DxRegion *, void *memory, size_t size);
+    void (*give_back)(DxRegion *, void *memory, size_t size, size_t kept);
 };
 
 typedef struct {
@@ -112,6 +112,15 @@ void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_
         DX_RESERVE(arena, vector, (vector).count + 1);                                             \
         (vector).at[(vector).count++] = pushed_;                                                   \
     } while (0)
+
+/* In a region, gives back a large vector's spare room. Elsewhere that is never touched. */
+size_t dx_trim_block(DxArena *arena, void *memory, size_t size, size_t kept);
+
+#define DX_TRIM(arena, vector)                                                                     \
+    ((vector).capacity =                                                                           \
+         dx_trim_block(arena, (vector).at, (vector).capacity * sizeof *(vector).at,                \
+                       (vector).count * sizeof *(vector).at) /                                     \
+         sizeof *(vector).at)
 
 #define DX_POP(vector) ((vector).at[--(vector).count])
 #define DX_LAST(vector) ((vector).at[(vector).count - 1])

@@ -98,12 +98,15 @@ static void drop_target_markers(DxScfgReader *reader) {
 static const DxTemplate *pack_template(DxScfgReader *reader) {
     size_t length = reader->template.count, links = reader->links.count;
     DX_RESERVE(&reader->base.store->arena, reader->packed,
-               sizeof(DxTemplate) + (length + links) * sizeof(int32_t));
-    DxTemplate *kept = (DxTemplate *)reader->packed.at;
-    *kept = (DxTemplate){(uint16_t)length, (uint16_t)reader->labels.count, (uint16_t)links};
-    if (length) memcpy(kept->symbols, reader->template.at, length * sizeof(int32_t));
-    if (links) memcpy(kept->symbols + length, reader->links.at, links * sizeof(int32_t));
-    return kept;
+               sizeof(DxTemplate) + (length + 1 + links) * sizeof(int32_t));
+    DxTemplate *packed = (DxTemplate *)reader->packed.at;
+    int32_t *end = packed->symbols + length;
+    *packed = (DxTemplate){(uint16_t)length, (uint16_t)reader->labels.count,
+                           links ? (DxNear)(end - (int32_t *)packed) : 0};
+    if (length) memcpy(packed->symbols, reader->template.at, length * sizeof(int32_t));
+    *end = (int32_t)links;
+    if (links) memcpy(end + 1, reader->links.at, links * sizeof(int32_t));
+    return packed;
 }
 
 static DxWord template_as_list(DxScfgReader *reader) {

@@ -25,7 +25,7 @@ typedef struct {
     DX_VECTOR(DxWord) labels;
     DX_VECTOR(int32_t) side;
     DX_VECTOR(int32_t) template; /* the target side */
-    DX_VECTOR(int32_t) links;    /* as in DxTemplate */
+    DX_VECTOR(int32_t) links;    /* as in dx_template_links */
     DX_VECTOR(char) packed;      /* those two as a DxTemplate */
     DX_VECTOR(DxWord) scratch;
 } DxScfgReader;

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, PAGE = 1 << 16 };
+enum { WORTH_A_SPLIT = 1 << 19 }; /* to give back a smaller hole, no huge page is broken up */
 
 typedef struct {
     size_t start, end;
@@ -31,9 +32,12 @@ static bool map_at(char *address, size_t size, int file) {
     return mapped == address;
 }
 
-/* The whole huge pages in a hole. */
-static Hole interior(Hole hole) {
-    return (Hole){round_up(hole.start, DX_HUGE_PAGE), hole.end & -(size_t)DX_HUGE_PAGE};
+/* Returns the whole pages in a hole to the system, and says which they are. */
+static Hole vacate(Region *region, Hole hole, size_t page) {
+    Hole idle = {round_up(hole.start, page), hole.end & -page};
+    if (idle.start < idle.end)
+        madvise(region->memory + idle.start, idle.end - idle.start, MADV_DONTNEED);
+    return idle;
 }
 
 static void remove_hole(Region *region, Hole *hole) {
@@ -59,10 +63,12 @@ static void *take(DxRegion *base, size_t size) {
     return region->memory + region->top - size;
 }
 
-static void give_back(DxRegion *base, void *memory, size_t size) {
+static void give_back(DxRegion *base, void *memory, size_t size, size_t kept) {
     Region *region = (Region *)base;
     size_t start = (size_t)((char *)memory - region->memory), place = 0;
-    Hole hole = {start, start + round_up(size, ALIGNMENT)}, *holes = region->holes;
+    Hole hole = {start + round_up(kept, ALIGNMENT), start + round_up(size, ALIGNMENT)},
+         *holes = region->holes;
+    if (hole.start == hole.end) return;
     while (place < region->hole_count && holes[place].end < hole.start) place++;
     while (place < region->hole_count && holes[place].start <= hole.end) {
         hole = (Hole){DX_MIN(hole.start, holes[place].start), DX_MAX(hole.end, holes[place].end)};
@@ -75,9 +81,7 @@ static void give_back(DxRegion *base, void *memory, size_t size) {
         memmove(holes + place + 1, holes + place, (region->hole_count++ - place) * sizeof hole);
         holes[place] = hole;
     }
-    Hole idle = interior(hole);
-    if (idle.start < idle.end)
-        madvise(region->memory + idle.start, idle.end - idle.start, MADV_DONTNEED);
+    vacate(region, hole, DX_HUGE_PAGE);
 }
 
 DxRegion *dx_region_new(uintptr_t address, size_t size, int file) {
@@ -89,17 +93,18 @@ DxRegion *dx_region_new(uintptr_t address, size_t size, int file) {
 
 bool dx_region_is_blocked(const DxRegion *region) { return ((const Region *)region)->is_blocked; }
 
-size_t dx_region_spans(const DxRegion *base, size_t (*spans)[2]) {
-    const Region *region = (const Region *)base;
+size_t dx_region_finish(DxRegion *base, size_t (*spans)[2]) {
+    Region *region = (Region *)base;
     size_t count = 0;
     spans[0][0] = 0;
     for (size_t i = 0; i < region->hole_count; i++) {
-        Hole idle = interior(region->holes[i]);
-        if (idle.start >= idle.end) continue;
+        if (region->holes[i].end - region->holes[i].start < WORTH_A_SPLIT) continue;
+        Hole idle = vacate(region, region->holes[i], PAGE);
         spans[count++][1] = idle.start;
         spans[count][0] = idle.end;
     }
     spans[count][1] = region->top;
+    vacate(region, (Hole){region->top, region->mapped}, PAGE);
     return count + 1;
 }
 

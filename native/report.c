@@ -126,16 +126,14 @@ static void write_words(Printer *printer, bool may_join) {
 }
 
 static void write_links(DxWriter *writer, const DxToken *token) {
-    const DxTemplate *template = token->template;
-    if (!template || !template->link_count) {
+    const int32_t *links = dx_template_links(token->template);
+    if (!links) {
         dx_write(writer, 'n', 0);
         return;
     }
     size_t count = 0;
-    for (int i = 0; i < template->link_count; i++) {
-        int32_t link = template->symbols[template->length + i];
-        if (link >> 16 == token->position) dx_write(writer, 'i', link & 0xFFFF), count++;
-    }
+    for (int i = 1; i <= links[0]; i++)
+        if (links[i] >> 16 == token->position) dx_write(writer, 'i', links[i] & 0xFFFF), count++;
     dx_write_list(writer, count);
 }
 

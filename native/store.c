@@ -27,7 +27,7 @@ void dx_store_extend(DxStore *store, const DxStore *parent) {
     dx_arena_clear(&store->arena);
     dx_terms_init(&store->terms, &store->arena, &parent->terms);
     store->parent = parent;
-    store->recent_values = NULL;
+    store->recent = NULL;
     store->value_count = 0;
     store->trie_nodes = parent->trie_nodes;
     store->source_count = parent->source_count;
@@ -47,59 +47,70 @@ const DxFault *dx_store_fault(const DxStore *store) { return &store->arena.fault
 /* Real grammars have a tenth as many distinct feature values as features. */
 enum { RECENT_BITS = 16, MANY_VALUES = 1 << 16 };
 
-typedef struct DxRecentValue {
-    uint64_t bits;
+typedef struct DxRecent {
+    uint32_t hash, size;
     const char *place;
-} RecentValue;
+} Recent;
 
-static bool is_near(const void *fact, const void *place) {
-    intptr_t distance = ((intptr_t)place - (intptr_t)fact) / 4;
+/* A fact that is being packed. */
+typedef struct {
+    DxStore *store;
+    char *end;
+} Packer;
+
+static bool is_near(const void *holder, const void *place) {
+    intptr_t distance = ((intptr_t)place - (intptr_t)holder) / 4;
     return place && distance == (DxNear)distance;
 }
 
-static DxNear near(const DxFact *fact, const void *place) {
-    return (DxNear)(((intptr_t)place - (intptr_t)fact) / 4);
+static DxNear near(const void *holder, const void *place) {
+    return (DxNear)(((intptr_t)place - (intptr_t)holder) / 4);
 }
 
-/* These two refer to an earlier copy, or else write one at `end`. They return the new end. */
-static char *keep_values(DxStore *store, DxFact *fact, const double *values, char *end) {
-    for (uint32_t i = 0; i < fact->feature_count; i++) {
-        RecentValue unshared = {0}, *recent = &unshared;
-        uint64_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        if (store->recent_values)
-            recent = &store->recent_values[dx_mix(0, bits ^ bits >> 32) >> (64 - RECENT_BITS)];
-        if (recent->bits != bits || !is_near(fact, recent->place)) {
-            *recent = (RecentValue){bits, memcpy(end, &bits, sizeof bits)};
-            end += sizeof bits;
-        }
-        ((DxNear *)dx_fact_values(fact))[i] = near(fact, recent->place);
-    }
-    return end;
+DX_INLINE void *append(Packer *packer, const void *data, size_t size) {
+    packer->end += size;
+    return memcpy(packer->end - size, data, size);
+}
+
+/* Refers to an earlier copy, or else appends one. */
+DX_INLINE DxNear share(Packer *packer, const void *holder, const void *data, size_t size) {
+    if (!packer->store->recent) return near(holder, append(packer, data, size));
+    uint64_t hash = 0;
+    for (uint32_t i = 0, word; i < size; i += sizeof word)
+        memcpy(&word, (const char *)data + i, sizeof word), hash = dx_mix(hash, word);
+    Recent *recent = &packer->store->recent[hash >> (64 - RECENT_BITS)];
+    if (recent->hash != (uint32_t)hash || recent->size != size || !is_near(holder, recent->place) ||
+        memcmp(recent->place, data, size))
+        *recent = (Recent){(uint32_t)hash, (uint32_t)size, append(packer, data, size)};
+    return near(holder, recent->place);
 }
 
 /* Neighbouring facts nearly always name the same features. */
-static char *keep_names(const DxSource *list, DxFact *fact, const int32_t *names, char *end) {
+static DxNear share_names(Packer *packer, const DxSource *list, const DxFact *fact,
+                          const int32_t *names) {
     size_t size = fact->feature_count * sizeof *names;
     const DxFact *previous = list->facts.count ? DX_LAST(list->facts) : NULL;
     const void *known = previous && previous->feature_count == fact->feature_count
                             ? dx_near(previous, previous->feature_names)
                             : NULL;
-    bool is_shared = is_near(fact, known) && !memcmp(known, names, size);
-    fact->feature_names = near(fact, is_shared ? known : memcpy(end, names, size));
-    return is_shared ? end : end + size;
+    return is_near(fact, known) && !memcmp(known, names, size) ? near(fact, known)
+                                                               : share(packer, fact, names, size);
 }
 
 DxFact *dx_add_fact_with(DxStore *store, int32_t source, const DxWord *args, DxFactParts parts) {
     if (source < 0) return NULL;
     DxArena *arena = &store->arena;
     DxSource *list = &store->sources[source];
-    size_t count = parts.features.count, template_size = dx_template_bytes(parts.template);
+    const int32_t *links = dx_template_links(parts.template);
+    size_t count = parts.features.count,
+           links_size = links ? (1 + (size_t)*links) * sizeof *links : 0,
+           template_size =
+               parts.template ? sizeof(DxTemplate) + parts.template->length * sizeof(int32_t) : 0;
     if (count > UINT16_MAX) dx_fail(arena, "a fact may have at most %d features", UINT16_MAX);
-    if ((store->value_count += count) > MANY_VALUES && !store->recent_values)
-        store->recent_values = DX_NEW(arena, RecentValue, 1 << RECENT_BITS);
+    if ((store->value_count += count) > MANY_VALUES && !store->recent)
+        store->recent = DX_NEW(arena, Recent, 1 << RECENT_BITS);
 
-    size_t most = sizeof(DxFact) + 8 * ((size_t)list->arity + 1) + template_size +
+    size_t most = sizeof(DxFact) + 8 * ((size_t)list->arity + 1) + template_size + links_size +
                   count * (sizeof(DxNear) + sizeof(double) + sizeof(int32_t));
     DxFact *fact = dx_alloc(arena, most);
     *fact = (DxFact){.index = (uint32_t)list->facts.count,
@@ -110,22 +121,24 @@ DxFact *dx_add_fact_with(DxStore *store, int32_t source, const DxWord *args, DxF
                      .per_input = store->per_input};
     for (int i = 0; i < list->arity; i++) fact->args[i] = args[i];
     if (fact->has_weight) memcpy(fact->args + list->arity, parts.weight, sizeof(double));
-    char *end = (char *)(dx_fact_values(fact) + count);
-    if (parts.template) end = (char *)memcpy(end, parts.template, template_size) + template_size;
-    if (count) {
-        end = keep_values(store, fact, parts.features.values, end);
-        end = keep_names(list, fact, parts.features.names, end);
-    }
-    dx_shorten_last(arena, fact, most, (size_t)(end - (char *)fact));
+    DxNear *values = (DxNear *)dx_fact_values(fact);
+    Packer packer = {store, (char *)(values + count)};
+    DxTemplate *template = parts.template ? append(&packer, parts.template, template_size) : NULL;
+    if (links) template->links = share(&packer, template, links, links_size);
+    for (size_t i = 0; i < count; i++)
+        values[i] = share(&packer, fact, &parts.features.values[i], sizeof(double));
+    if (count) fact->feature_names = share_names(&packer, list, fact, parts.features.names);
+    dx_shorten_last(arena, fact, most, (size_t)(packer.end - (char *)fact));
     DX_PUSH(arena, list->facts, fact);
     return fact;
 }
 
 void dx_store_settle(DxStore *store) {
-    if (store->recent_values)
-        dx_release(&store->arena, store->recent_values, sizeof(RecentValue) << RECENT_BITS);
-    store->recent_values = NULL;
+    if (store->recent) dx_release(&store->arena, store->recent, sizeof(Recent) << RECENT_BITS);
+    store->recent = NULL;
     store->value_count = 0;
+    for (DxSource *list = store->sources; list < store->sources + store->source_count; list++)
+        DX_TRIM(&store->arena, list->facts);
 }
 
 bool dx_store_add(DxStore *store, const char *wire, size_t size) {

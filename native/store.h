@@ -2,17 +2,23 @@
 #pragma once
 #include "terms.h"
 
+typedef int32_t DxNear; /* an address, in steps of 4 bytes from that of the struct that holds it */
+
+DX_INLINE const void *dx_near(const void *holder, DxNear near) {
+    return (const void *)((intptr_t)holder + 4 * (intptr_t)near);
+}
+
 /* The output that a fact brings with it, such as the target side of a grammar rule. */
 typedef struct {
-    uint16_t length, gap_count, link_count;
-    /* `length` symbols: a word's term, or -n for gap n. Then the links, each of which is a
-     * position in this template times 65536, plus the number of a source word. */
-    int32_t symbols[];
+    uint16_t length, gap_count;
+    DxNear links;      /* 0 if there are none */
+    int32_t symbols[]; /* a word's term, or -n for gap n */
 } DxTemplate;
 
-DX_INLINE size_t dx_template_bytes(const DxTemplate *template) {
-    return template ? sizeof *template + sizeof(int32_t) * (template->length + template->link_count)
-                    : 0;
+/* Their number, and then for each a position in the template times 65536, plus the number of a
+ * source word. NULL if there are none. */
+DX_INLINE const int32_t *dx_template_links(const DxTemplate *template) {
+    return template && template->links ? dx_near(template, template->links) : NULL;
 }
 
 typedef struct {
@@ -26,9 +32,7 @@ typedef struct {
  *   - a weight, if it has one;
  *   - a DxNear for each feature's value;
  *   - a template, if it has one;
- *   - those of its features' values and names that no earlier fact has for it to share. */
-typedef int32_t DxNear; /* an address, in steps of 4 bytes from the fact's own */
-
+ *   - whatever names, values and links no earlier fact has for it to share. */
 typedef struct DxFact {
     uint32_t line, index; /* in its files, and among its relation's facts */
     DxNear feature_names;
@@ -63,8 +67,8 @@ struct DxStore {
     int32_t source_count;
     DxSource *sources;
     bool per_input;
-    /* Where feature values were last stored, by their hashes; NULL until there have been many. */
-    struct DxRecentValue *recent_values;
+    /* Where values and links were last stored, by their hashes; NULL until there have been many. */
+    struct DxRecent *recent;
     size_t value_count;
     int64_t trie_nodes; /* how many are numbered, here and in the parents */
 };
@@ -81,10 +85,6 @@ DxFact *dx_add_fact_with(DxStore *store, int32_t source, const DxWord *args, DxF
 DX_INLINE DxFact *dx_add_fact(DxStore *store, int32_t source, const DxWord *args,
                               DxFeatures features) {
     return dx_add_fact_with(store, source, args, (DxFactParts){.features = features});
-}
-
-DX_INLINE const void *dx_near(const DxFact *fact, DxNear near) {
-    return (const void *)((intptr_t)fact + 4 * (intptr_t)near);
 }
 
 DX_INLINE const DxNear *dx_fact_values(const DxFact *fact) {

@@ -65,10 +65,12 @@ def obtain(recipe: Recipe, build: Callable[[Pointer], object]) -> Image | None:
         if core().c.dx_region_is_blocked(region):
             return None
         raise
+    listed = core().ffi.new("size_t[][2]", core().c.DX_MAX_SPANS)
+    spans = [(start, end) for start, end in listed[0 : core().c.dx_region_finish(region, listed)]]
     if recipe.is_current():
         # Of many processes that start together, only the first to finish need write.
         if _inode(path) in (rival, None):
-            _save(image, key, recipe.description)
+            _save(image, key, spans, recipe.description)
         _mapped[key] = image
     return image
 
@@ -140,11 +142,8 @@ def _open(path: Path, key: str) -> Image | None:
     return None
 
 
-def _save(image: Image, key: str, description: str) -> None:
+def _save(image: Image, key: str, spans: Spans, description: str) -> None:
     """Does nothing if there is no room."""
-    c, ffi = core().c, core().ffi
-    listed = ffi.new("size_t[][2]", c.DX_MAX_SPANS)
-    spans = [(start, end) for start, end in listed[0 : c.dx_region_spans(image.region, listed)]]
     needed = sum(end - start for start, end in spans)
     contents = {
         "key": key,
