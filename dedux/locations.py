@@ -13,6 +13,8 @@ GRAMMARS = _DATA / "grammars"
 
 
 def cache_folder() -> Path:
+    if chosen := os.environ.get("DEDUX_CACHE"):
+        return Path(chosen)
     from platformdirs import user_cache_path
 
-    return Path(os.environ.get("DEDUX_CACHE") or user_cache_path("dedux"))
+    return user_cache_path("dedux")

@@ -10,17 +10,25 @@ from typing import IO
 from dedux.errors import DeduxError, ModelError
 from dedux.runtime.wire import to_text
 
-CHUNK_SIZE = 1 << 20
+CHUNK_SIZE = 1 << 17
+_MAGIC, _ENDINGS = (
+    (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"),
+    (".gz", ".bz2", ".xz", ".zst"),
+)
 CARRIAGE_RETURNS = "expected lines that end in LF or CRLF, but found a carriage return alone"
 
 
 @contextmanager
 def open_binary(path: Path) -> Iterator[IO[bytes]]:
-    from xopen import xopen
-
     try:
-        with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
-            yield file
+        with path.open("rb") as raw:
+            if not (raw.peek(6).startswith(_MAGIC) or path.name.endswith(_ENDINGS)):
+                yield raw
+                return
+            from xopen import xopen  # it takes longer to import than a cached model does to load
+
+            with xopen(raw, "rb", threads=0) as file:
+                yield file
     except ModelError:
         raise
     except FileNotFoundError:

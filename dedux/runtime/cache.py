@@ -6,7 +6,6 @@ it was last used.
 
 import atexit
 import fcntl
-import hashlib
 import os
 import pickle
 import re
@@ -20,6 +19,11 @@ from typing import NamedTuple
 from dedux.errors import BuildError, OptionError
 from dedux.locations import cache_folder
 
+try:
+    from _blake2 import blake2b  # hashlib would load OpenSSL, which takes 4 MB
+except ImportError:
+    from hashlib import blake2b
+
 DEFAULT_LIMIT = "10G"
 MODEL = ".model"
 _SCRATCH, _LOCK = "building-", "lock"
@@ -27,6 +31,7 @@ _SCRATCH, _LOCK = "building-", "lock"
 _OURS = rf"[a-z]+-[0-9a-f]{{32}}\.(so|log|pickle|model)|{_SCRATCH}[0-9a-f]{{32}}"
 # Another process may be about to load a library that it has just built.
 _GRACE_SECONDS = 60
+_HASH_BYTES = 16
 
 
 class Entry(NamedTuple):
@@ -35,13 +40,20 @@ class Entry(NamedTuple):
     size: int  # on the disk
 
 
+def _hash(data: bytes) -> bytes:
+    return blake2b(data, digest_size=_HASH_BYTES).digest()
+
+
 def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+    return _hash(ascii(parts).encode()).hex()
 
 
-def digest_files(paths: Iterable[Path]) -> str:
-    contents = b"".join(hashlib.sha256(path.read_bytes()).digest() for path in sorted(paths))
-    return digest(contents)
+def digest_files(paths: Iterable[str | Path]) -> str:
+    hashes = []
+    for path in sorted(map(str, paths)):
+        with open(path, "rb", buffering=0) as file:
+            hashes.append(_hash(file.read()))
+    return digest(hashes)
 
 
 @cache
@@ -110,14 +122,13 @@ def note_use(path: Path) -> None:
 
 def seal(value: object) -> bytes:
     data = pickle.dumps(value)
-    return hashlib.sha256(data).digest() + data
+    return _hash(data) + data
 
 
 def unseal(stored: bytes) -> object:
     """None if it is damaged."""
-    return (
-        pickle.loads(stored[32:]) if stored[:32] == hashlib.sha256(stored[32:]).digest() else None
-    )
+    expected, data = stored[:_HASH_BYTES], stored[_HASH_BYTES:]
+    return pickle.loads(data) if _hash(data) == expected else None
 
 
 def recall(key: str) -> object:

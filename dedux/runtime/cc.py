@@ -1,8 +1,6 @@
 """Runs the system's C compiler. `CC` chooses it, and `DEDUX_CFLAGS` adds options."""
 
 import os
-import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -69,6 +67,9 @@ def link_library(
 
 
 def _run(arguments: list[str], log: Path, user_files: Sequence[str] = ()) -> None:
+    import shlex
+    import subprocess
+
     chosen = shlex.split(os.environ.get("CC", ""))
     extra = shlex.split(os.environ.get("DEDUX_CFLAGS", ""))
     for compiler in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:

@@ -52,5 +52,8 @@ def stamp(path: str | PathLike[str]) -> Stamp | None:
 @cache
 def package_digest() -> str:
     """Of dedux's own Python."""
-    package = Path(__file__).parent.parent
-    return disk.digest_files([*package.rglob("*.py"), *package.rglob("*.lark")])
+    paths = []
+    for folder, inner, names in os.walk(Path(__file__).parent.parent):
+        inner[:] = set(inner) - {"__pycache__", "data"}
+        paths += [f"{folder}/{name}" for name in names if name.endswith((".py", ".lark"))]
+    return disk.digest_files(paths)
