@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, BinaryIO, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -42,6 +43,7 @@ class Image:
 
 
 _mapped: WeakValueDictionary[str, Image] = WeakValueDictionary()
+_turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 
 
 def obtain(recipe: Recipe, build: Callable[[Pointer], object]) -> Image | None:
@@ -54,8 +56,13 @@ def obtain(recipe: Recipe, build: Callable[[Pointer], object]) -> Image | None:
     name = disk.digest(core_key(), package_digest(), recipe.name)
     path, key = disk.folder() / f"model-{name}{disk.MODEL}", disk.digest(name, recipe.version)
     disk.note_use(path)
-    if image := _mapped.get(key) or _open(path, key):
-        return _mapped.setdefault(key, image)
+    with _turns.setdefault(key, Lock()):
+        if image := _mapped.get(key) or _open(path, key):
+            return _mapped.setdefault(key, image)
+        return _make(path, key, recipe, build)
+
+
+def _make(path: Path, key: str, recipe: Recipe, build: Callable[[Pointer], object]) -> Image | None:
     if not (region := _region(key, core().c.DX_HUGE_PAGE, -1)):
         return None
     rival = _inode(path)

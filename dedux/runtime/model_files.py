@@ -23,12 +23,12 @@ class Files:
     what is derived from them points into each."""
 
     def __init__(self, paths: Iterable[PathLike[str]]) -> None:
-        distinct = set(map(os.fspath, paths))
+        distinct = set(map(Path, paths))
         is_large = sum(map(size_of, distinct)) >= MIN_CACHED_BYTES
         self._stamps = {path: stamp(path) for path in distinct if is_large}
 
     def can_keep(self, paths: Sequence[PathLike[str]]) -> bool:
-        return bool(paths) and all(self._stamps.get(os.fspath(path)) for path in paths)
+        return bool(paths) and all(self._stamps.get(Path(path)) for path in paths)
 
     def read(
         self,
@@ -64,7 +64,7 @@ class Files:
         places = list(map(os.path.realpath, paths))
         # Such as a RuleFile's dialect.
         settings = [vars(x) | {"path": None} if is_dataclass(x) else None for x in paths]
-        stamps = [self._stamps[os.fspath(path)] for path in paths]
+        stamps = [self._stamps[Path(path)] for path in paths]
         return Recipe(
             ", ".join(places),
             (places, settings, how),

@@ -1,7 +1,6 @@
 """Tells whether files have changed, without reading them through."""
 
 import os
-import stat
 import time
 from contextlib import suppress
 from functools import cache
@@ -24,27 +23,26 @@ class Stamp(NamedTuple):
     ends: str  # for file systems that fix all of those
 
 
-def size_of(path: str) -> int:
+def size_of(path: Path) -> int:
     with suppress(OSError, ValueError):
         return os.stat(path).st_size
     return 0
 
 
-def stamp(path: str | PathLike[str]) -> Stamp | None:
+def stamp(path: PathLike[str]) -> Stamp | None:
     """Differs after any change to the file. None if that cannot be promised, as for a pipe."""
     with suppress(OSError, ValueError):
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
+        if not os.path.isfile(path):
             return None
+        with open(path, "rb", buffering=0) as file:
+            status = os.fstat(file.fileno())  # over a network, only an open file's is fresh
+            places = (0, max(status.st_size - _SAMPLE, 0))
+            ends = disk.digest(*(os.pread(file.fileno(), _SAMPLE, place) for place in places))
         # A second change within one tick would leave the same times.
         age = abs(time.time_ns() - status.st_ctime_ns)
         if age < _COARSE_TICK and not status.st_ctime_ns % 1_000_000_000:
             return None
-        if age < _TICK:
-            time.sleep((_TICK - age) / 1e9)
-        with open(path, "rb", buffering=0) as file:
-            places = (0, max(status.st_size - _SAMPLE, 0))
-            ends = disk.digest(*(os.pread(file.fileno(), _SAMPLE, place) for place in places))
+        time.sleep(max(_TICK - age, 0) / 1e9)
         return Stamp(status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, ends)
     return None
 

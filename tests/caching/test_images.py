@@ -101,6 +101,24 @@ def test_a_file_that_changes_while_it_is_read_is_not_kept(system, folder, monkey
     assert [images.describe(path) for path in folder.glob("*.model")] == [str(system.lm)]
 
 
+def test_one_file_as_two_language_models_and_word_classes(system, folder, reads):
+    classes = system.folder / "classes"
+    weights = {"LanguageModel": 1, "Classes": 0.5}
+
+    def both(lm):
+        tagged = dedux.LanguageModel(f"{lm.parent}/./{lm.name}", "Classes", classes=classes)
+        return {"lm": [lm, tagged], "weights": weights}
+
+    for text in ("the the\nis is\n", "the is\nis the\n"):
+        classes.write_text(text)
+        expected = system.uncached(**both(system.lm))
+        reads.clear()
+        assert fresh_run(system, **both(system.lm)) == expected
+        assert reads.count("lm.arpa") == text.startswith("the the")
+        assert fresh_run(system, **both(system.lm)) == expected
+        assert len(written(folder)) == 4
+
+
 def test_how_a_file_is_read_counts(system, folder):
     system.run()
     assert system.run(grammar=RuleFile(system.grammar, longest=1)) != system.expected
