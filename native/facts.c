@@ -5,7 +5,7 @@ static double feature_score(const DxChart *chart, const DxFact *fact) {
     const DxTemplate *template = dx_fact_template(fact);
     double score = 0;
     for (uint32_t i = 0; i < fact->feature_count; i++)
-        score += dx_weight(chart, dx_feature_name(fact, i)) * dx_feature_value(fact, i);
+        score += dx_weight(chart, dx_fact_feature(fact, i)) * dx_fact_value(fact, i);
     if (template)
         score += dx_weight(chart, chart->setup.penalty_name) * chart->setup.word_penalty *
                  (template->length - template->gap_count);

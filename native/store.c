@@ -121,7 +121,7 @@ DxFact *dx_add_fact_with(DxStore *store, int32_t source, const DxWord *args, DxF
                      .per_input = store->per_input};
     for (int i = 0; i < list->arity; i++) fact->args[i] = args[i];
     if (fact->has_weight) memcpy(fact->args + list->arity, parts.weight, sizeof(double));
-    DxNear *values = (DxNear *)dx_fact_values(fact);
+    DxNear *values = (DxNear *)dx_value_places(fact);
     Packer packer = {store, (char *)(values + count)};
     DxTemplate *template = parts.template ? append(&packer, parts.template, template_size) : NULL;
     if (links) template->links = share(&packer, template, links, links_size);
@@ -189,8 +189,8 @@ DxBytes dx_store_list(DxStore *scratch, const DxStore *store, int32_t source) {
             dx_write_column(&writer, fact->args[column], list->types[column]);
         dx_write_list(&writer, (size_t)list->arity);
         for (uint32_t f = 0; f < fact->feature_count; f++) {
-            dx_write_term(&writer, dx_feature_name(fact, f));
-            dx_write_float(&writer, dx_feature_value(fact, f));
+            dx_write_term(&writer, dx_fact_feature(fact, f));
+            dx_write_float(&writer, dx_fact_value(fact, f));
         }
         dx_write_list(&writer, 2 * (size_t)fact->feature_count);
     }

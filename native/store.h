@@ -87,7 +87,7 @@ DX_INLINE DxFact *dx_add_fact(DxStore *store, int32_t source, const DxWord *args
     return dx_add_fact_with(store, source, args, (DxFactParts){.features = features});
 }
 
-DX_INLINE const DxNear *dx_fact_values(const DxFact *fact) {
+DX_INLINE const DxNear *dx_value_places(const DxFact *fact) {
     return (const DxNear *)(fact->args + fact->arity + fact->has_weight);
 }
 
@@ -96,16 +96,16 @@ DX_INLINE double dx_fact_weight(const DxFact *fact) {
     return fact->has_weight ? dx_as_double(fact->args[fact->arity]) : __builtin_nan("");
 }
 
-DX_INLINE int32_t dx_feature_name(const DxFact *fact, uint32_t place) {
+DX_INLINE int32_t dx_fact_feature(const DxFact *fact, uint32_t place) {
     return ((const int32_t *)dx_near(fact, fact->feature_names))[place];
 }
 
-DX_INLINE double dx_feature_value(const DxFact *fact, uint32_t place) {
+DX_INLINE double dx_fact_value(const DxFact *fact, uint32_t place) {
     double value;
-    return memcpy(&value, dx_near(fact, dx_fact_values(fact)[place]), sizeof value), value;
+    return memcpy(&value, dx_near(fact, dx_value_places(fact)[place]), sizeof value), value;
 }
 
 DX_INLINE const DxTemplate *dx_fact_template(const DxFact *fact) {
-    return fact->has_template ? (const DxTemplate *)(dx_fact_values(fact) + fact->feature_count)
+    return fact->has_template ? (const DxTemplate *)(dx_value_places(fact) + fact->feature_count)
                               : NULL;
 }

@@ -45,7 +45,7 @@ DX_INLINE void dx_visit_features(const DxChart *chart, const DxEdge *edge, DxFea
         const DxFact *fact = dx_edge_fact(edge);
         const DxTemplate *template = dx_fact_template(fact);
         for (uint32_t i = 0; i < fact->feature_count; i++)
-            visit(context, dx_feature_name(fact, i), dx_feature_value(fact, i));
+            visit(context, dx_fact_feature(fact, i), dx_fact_value(fact, i));
         if (template)
             visit(context, chart->setup.penalty_name,
                   chart->setup.word_penalty * (template->length - template->gap_count));
