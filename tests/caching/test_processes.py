@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import dedux
 from dedux.runtime import cache
 from dedux.runtime.library import core_key, program_key
 
@@ -25,8 +26,8 @@ def own_cache(system, tmp_path, monkeypatch):
     """It borrows what takes long to build."""
     folder = tmp_path / "cache"
     folder.mkdir()
-    model = system.load(grammar=[])
-    keys = [core_key(), *map(program_key, model.spec._compiled.values())]
+    specs = [dedux.load(name, grammar=[], lm=system.lm).spec for name in ("hiero", "phrase")]
+    keys = [core_key(), *(program_key(x) for spec in specs for x in spec._compiled.values())]
     for pattern in ("ffi-*", *(f"*-{key}.*" for key in keys)):
         for path in cache.folder().glob(pattern):
             shutil.copy(path, folder)
@@ -63,6 +64,17 @@ def test_a_killed_write_then_many_at_once_then_clearing(system, own_cache, comma
     assert list(own_cache.glob("*.so"))
     command("cache", "--clear")
     assert [path.name for path in own_cache.iterdir()] == ["mine.model"]
+
+
+def test_another_process_decodes_phrases_from_the_images(system, own_cache, command):
+    lines = system.grammar.read_text("utf-8").splitlines(keepends=True)
+    system.grammar.write_text("".join(line for line in lines if "[X," not in line), "utf-8")
+    flags = ("run", "phrase", "--grammar", system.grammar, "--lm", system.lm, "--k-best", 5)
+    first = command(*flags, stdin=system.text)
+    images = {path: path.stat().st_ino for path in own_cache.glob("*.model")}
+    assert (len(first.stdout.splitlines()), len(images)) == (15, 3)
+    assert command(*flags, stdin=system.text).stdout == first.stdout
+    assert {path: path.stat().st_ino for path in own_cache.glob("*.model")} == images
 
 
 def test_a_cache_that_is_not_private_gets_no_models(system, folder, command, monkeypatch):
