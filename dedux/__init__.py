@@ -12,6 +12,7 @@ from dedux.errors import BuildError, DeduxError, InputError, ModelError, OptionE
 from dedux.formats.language_models import LanguageModel
 from dedux.model import Model
 from dedux.results import Answer, Derivation, Item, Proof, Result
+from dedux.runtime.cache import cache_entries, clear_cache
 from dedux.semirings import Semiring
 from dedux.spec import Spec, compile, load
 from dedux.values import Term
@@ -90,6 +91,8 @@ __all__ = [
     "SpecError",
     "Term",
     "alignment_error_rate",
+    "cache_entries",
+    "clear_cache",
     "compare",
     "compile",
     "conditional_loss",
