@@ -101,6 +101,18 @@ class Interface:
             ),
         )
 
+    def unfilled(self, filled: Collection[tuple[str, bool]]) -> frozenset[str]:
+        """The readers' tables, but for those of the declarations whose name and `per_input` are
+        listed."""
+        layered = {d.name for d in self.declarations if not d.per_input}
+        return frozenset(
+            f"{d.name}.{relation}" + "@input" * (d.per_input and d.name in layered)
+            for d in self.declarations
+            if d.reader != "facts" and not READERS[d.reader].reads_lines
+            if (d.name, d.per_input) not in filled
+            for relation in READERS[d.reader].relations
+        )
+
     @property
     def optional_relations(self) -> dict[str, tuple[Declaration, int]]:
         """Those that get facts only if their option is given, each with its source's number."""

@@ -16,7 +16,7 @@ from dedux.results import Result
 from dedux.runtime.arguments import Arguments, resolve_changes
 from dedux.runtime.engine import Running
 from dedux.runtime.library import available_cores, load_program
-from dedux.runtime.loading import Loaded, load_data, replace_facts
+from dedux.runtime.loading import Loaded, absent_tables, load_data, replace_facts
 from dedux.runtime.runner import Runner
 from dedux.runtime.snapshot import Snapshot, prepare
 from dedux.runtime.tasks import Use
@@ -54,7 +54,7 @@ class Model:
                     compiler,
                     arguments.params,
                     has_lm,
-                    frozenset(optional),
+                    absent_tables(interface, arguments, files=False).union(optional),
                     self.options,
                     Use.RESULT,
                 )

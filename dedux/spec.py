@@ -89,7 +89,8 @@ class Spec:
             raise OptionError(f"the stage must be one of {', '.join(STAGES)}, not {stage!r}")
         chosen = find_semiring(semiring)
         purpose = Purpose.BEST if chosen.selective and self.interface.has_output else Purpose.VALUE
-        absent = frozenset(self.interface.optional_relations)
+        required = [(d.name, d.per_input) for d in self.interface.declarations if not d.optional]
+        absent = self.interface.unfilled(required)
         variant = Variant(chosen, purpose, without=read_passes(without_passes), absent=absent)
         return "\n".join(self._compiler.show(stage, variant))
 

@@ -5,6 +5,8 @@
 #include "search.h"
 #include "solve.h"
 
+enum { WARMED_AT_ONCE = 64 };
+
 static DxBucket *bucket_of_rank(DxChart *chart, DxRank rank) {
     DxAgenda *agenda = &chart->agenda;
     DxArena *arena = &chart->store.arena;
@@ -47,22 +49,25 @@ static void run_buckets(DxChart *chart) {
     DxArena *arena = &chart->store.arena;
     DxAgenda *agenda = &chart->agenda;
     const DxComponent *component = agenda->component;
-    bool prunes = false, stacks = false,
+    bool prunes = false,
          has_values = !chart->program->relations[component->relations[0]].bits_will_do;
-    for (int i = 0; i < component->relation_count; i++) {
+    for (int i = 0; i < component->relation_count; i++)
         prunes |= dx_has_beam(chart, component->relations[i]);
-        stacks |= chart->search && chart->setup.controls[component->relations[i]].is_stacked;
-    }
+    bool warms = dx_is_worth_warming(chart, component);
     while (agenda->waiting.count) {
         DxItems *items = &DxBuckets_pop(&agenda->waiting)->items;
-        for (size_t i = 0; i < items->count; i++) {
+        for (size_t i = 0, warm = warms ? 0 : SIZE_MAX; i < items->count; i++) {
             dx_check_cancelled(arena);
+            if (i == warm) {
+                warm = DX_MIN(items->count, i + WARMED_AT_ONCE);
+                dx_warm_items(chart, items->at + i, warm - i);
+            }
             items->at[i]->order = agenda->published++;
             component->open(chart, items->at[i]);
         }
         arena->fault.rule = -1;
         if (has_values) (prunes ? dx_finish_and_prune : dx_finish_values)(chart, *items);
-        if (stacks) dx_fill_stacks(chart->search, *items);
+        if (chart->search && has_values) dx_search_bucket(chart->search, *items);
         for (size_t i = 0; component->close && i < items->count; i++) {
             dx_check_cancelled(arena);
             if (!(items->at[i]->flags & DX_PRUNED)) component->close(chart, items->at[i]);
@@ -151,6 +156,7 @@ static void begin(DxChart *chart) {
     chart->item_count = 0;
     chart->exact = !chart->model || chart->model->exact;
     chart->wanted = NULL;
+    chart->warming = NULL;
 }
 
 void dx_derive_part(DxChart *chart, DxPart part) {

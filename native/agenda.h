@@ -18,6 +18,9 @@ DX_INLINE double dx_estimate(DxChart *chart, DxSearch *search, const DxItem *ite
     return relation->estimate ? relation->estimate(chart, item->args, search) : 0;
 }
 
+bool dx_is_worth_warming(const DxChart *chart, const DxComponent *component);
+void dx_warm_items(DxChart *chart, DxItem *const *items, size_t count);
+
 void dx_finish_values(DxChart *chart, DxItems items);
 
 bool dx_has_beam(const DxChart *chart, int relation);

@@ -7,6 +7,7 @@
 #include "ngrams.h"
 #include "program.h"
 #include "set.h"
+#include "warming.h"
 
 /* The published items that agree on some columns, in the order of publication. */
 typedef struct {
@@ -102,6 +103,7 @@ struct DxChart {
     DxItem *divergent; /* the item whose infinite value a rule asked for */
     DxWanted *wanted;  /* by relation, or NULL */
     DxItem *unwanted;  /* takes the contributions to all other items */
+    DxWarming *warming;
     DxSheets *sheets;
     DxRuleProfile *profile; /* by rule, if the program was compiled to keep one */
     DxJoinCache *join_cache;

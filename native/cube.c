@@ -157,17 +157,18 @@ DX_INLINE bool is_plain(const DxEdge *edge, const DxForm *form) {
             (form->tuple < 0 || ways_of(edge->tails[form->tuple]).count));
 }
 
-DX_INLINE void add_plain_cubes(DxCubes *cubes, const DxEdge *edge, const DxForm *form,
+/* False if some tail lacks its node. */
+DX_INLINE bool add_plain_cubes(DxCubes *cubes, const DxEdge *edge, const DxForm *form,
                                uint32_t head) {
     const DxTemplates *templates =
         form->template < 0 ? form->templates : templates_of(cubes, edge->tails[form->template]);
-    if (!templates->count) return;
+    if (!templates->count) return true;
     double weight = silent_score(edge, form) + dx_template_at(templates, 0)->score;
     DxWay direct = {0};
     const DxWay *way = &direct;
     uint16_t count = 1;
     if (form->tuple < 0) {
-        extend_way(&direct, edge, form);
+        if (!extend_way(&direct, edge, form)) return false;
     } else {
         way = &cubes->ways.at[ways_of(edge->tails[form->tuple]).first];
         count = ways_of(edge->tails[form->tuple]).count;
@@ -179,6 +180,7 @@ DX_INLINE void add_plain_cubes(DxCubes *cubes, const DxEdge *edge, const DxForm 
                 (DxCube){weight + way->weight, edge, templates,
                          .nodes = {way->nodes[0], way->nodes[1]}, .head = head, .way = i});
     }
+    return true;
 }
 
 static void add_general_cube(DxCubes *cubes, const DxEdge *edge, uint32_t head) {
@@ -237,12 +239,12 @@ static void give_tails_nodes(DxCubes *cubes, const DxItem *item) {
 }
 
 /* False if some tail lacks its node. */
-static bool add_cubes(DxCubes *cubes, const DxItem *item, uint32_t head) {
+DX_INLINE bool add_cubes(DxCubes *cubes, const DxItem *item, uint32_t head) {
     for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
         DxForm own;
         const DxForm *form = form_of(cubes, edge, item, &own);
         if (is_plain(edge, form)) {
-            add_plain_cubes(cubes, edge, form, head);
+            if (!add_plain_cubes(cubes, edge, form, head)) return false;
             continue;
         }
         for (int i = 0; i < edge->tail_count; i++)
@@ -253,7 +255,7 @@ static bool add_cubes(DxCubes *cubes, const DxItem *item, uint32_t head) {
 }
 
 /* Returns true if it rose. */
-static bool find_inside(DxCubes *cubes, DxNode *node) {
+DX_INLINE bool find_inside(DxCubes *cubes, DxNode *node) {
     double best = node->inside, before = best;
     for (uint32_t c = node->first_cube; c < node->end_cube; c++) {
         double inside = dx_cube_inside(cubes, &cubes->cubes.at[c]);
@@ -262,28 +264,29 @@ static bool find_inside(DxCubes *cubes, DxNode *node) {
     return (node->inside = best) > before;
 }
 
+/* False, and nothing is added, if some tail lacks its node. */
+static bool add_node(DxCubes *cubes, DxItem *item, uint32_t cycle_first, uint32_t cycle_end) {
+    size_t first_cube = cubes->cubes.count;
+    uint32_t number = (uint32_t)cubes->nodes.count;
+    if (!add_cubes(cubes, item, number)) return cubes->cubes.count = first_cube, false;
+    if (cubes->cubes.count > INT32_MAX) dx_fail(cubes->arena, "the forest has too many edges");
+    item->slot = number;
+    item->flags |= DX_SEARCHED;
+    DX_PUSH(cubes->arena, cubes->nodes,
+            (DxNode){-INFINITY, -INFINITY, -INFINITY, .first = 1,
+                     .first_cube = (uint32_t)first_cube, .end_cube = (uint32_t)cubes->cubes.count,
+                     .cycle_first = cycle_first, .cycle_end = cycle_end, .item = item});
+    if (!cycle_end) find_inside(cubes, &DX_LAST(cubes->nodes));
+    return true;
+}
+
 static void add_nodes(DxCubes *cubes, DxItem **items, size_t count, bool cyclic) {
-    for (size_t i = 0; cyclic && i < count; i++) give_tails_nodes(cubes, items[i]);
+    if (!cyclic && add_node(cubes, *items, 0, 0)) return;
+    for (size_t i = 0; i < count; i++) give_tails_nodes(cubes, items[i]);
+    if (!cyclic) return (void)add_node(cubes, *items, 0, 0);
     uint32_t first = (uint32_t)cubes->nodes.count, end = first + (uint32_t)count;
-    for (uint32_t i = 0; cyclic && i < count; i++) items[i]->slot = first + i;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t first_cube = cubes->cubes.count;
-        if (!add_cubes(cubes, items[i], first + i)) {
-            cubes->cubes.count = first_cube;
-            give_tails_nodes(cubes, items[i]);
-            add_nodes(cubes, items, 1, false);
-            return;
-        }
-        if (cubes->cubes.count > INT32_MAX) dx_fail(cubes->arena, "the forest has too many edges");
-        DxItem *item = items[i];
-        item->slot = first + i;
-        item->flags |= DX_SEARCHED;
-        DX_PUSH(cubes->arena, cubes->nodes,
-                (DxNode){
-                    -INFINITY, -INFINITY, -INFINITY, .first = 1, .first_cube = (uint32_t)first_cube,
-                    .end_cube = (uint32_t)cubes->cubes.count, .cycle_first = cyclic ? first : 0,
-                    .cycle_end = cyclic ? end : 0, .item = item});
-    }
+    for (uint32_t i = 0; i < count; i++) items[i]->slot = first + i;
+    for (uint32_t i = 0; i < count; i++) add_node(cubes, items[i], first, end);
     /* A cycle that gains would rise for ever, though a scorer may yet stop it. */
     for (size_t round = 0, rose = 1; rose && round < count; round++) {
         rose = false;
@@ -306,12 +309,27 @@ static void add_component(void *cubes, DxItem **items, size_t count, bool cyclic
     if (cyclic || !collect(cubes, *items)) add_nodes(cubes, items, count, cyclic);
 }
 
+static __attribute__((noinline)) void take_in_all_beneath(DxCubes *cubes, DxItem *item) {
+    dx_visit_components(cubes->arena, &cubes->chart->agenda.walk, item, is_unvisited, add_component,
+                        cubes);
+}
+
+/* The tuples go first, since strings are more often made of them than the other way round. */
+void dx_take_in(DxCubes *cubes, DxItems items) {
+    DX_EACH (item, items)
+        if (dx_shape(cubes->chart, item) == DX_TUPLE && !(item->flags & DX_PRUNED))
+            collect(cubes, item);
+    DX_EACH (item, items) {
+        if (!cubes->has_strings[item->relation] || item->flags & (DX_SEARCHED | DX_PRUNED))
+            continue;
+        if (dx_shape(cubes->chart, item) == DX_TUPLE || !add_node(cubes, item, 0, 0))
+            take_in_all_beneath(cubes, item);
+    }
+}
+
 uint32_t dx_node_of(DxCubes *cubes, DxItem *item) {
-    DxChart *chart = cubes->chart;
-    item = dx_private_item(chart, &cubes->imported, item);
-    if (!(item->flags & DX_SEARCHED))
-        dx_visit_components(cubes->arena, &chart->agenda.walk, item, is_unvisited, add_component,
-                            cubes);
+    item = dx_private_item(cubes->chart, &cubes->imported, item);
+    if (!(item->flags & DX_SEARCHED)) take_in_all_beneath(cubes, item);
     if (!item->slot) add_nodes(cubes, &item, 1, false);
     return item->slot;
 }

@@ -83,7 +83,9 @@ typedef struct {
 } DxCubes;
 
 void dx_cubes_init(DxCubes *cubes, DxChart *chart);
-/* Makes nodes for a finished item that yields, and for all beneath it. Needs every edge. */
+/* Makes the nodes, or ways, of finished items and of all beneath them. Needs every edge. */
+void dx_take_in(DxCubes *cubes, DxItems items);
+/* Likewise for one that yields, which is sure to get a node. */
 uint32_t dx_node_of(DxCubes *cubes, DxItem *item);
 DxForm dx_form_of(DxCubes *cubes, const DxEdge *edge, const DxItem *head);
 

@@ -10,44 +10,50 @@
 #pragma once
 #include "terms.h"
 
-enum { DX_MAX_ORDER = 255 };
+enum { DX_MAX_ORDER = 255, DX_WORD_BITS = 27 };
 
+/* N-gram 0 is the empty one, and a word is known by its unigram. */
 typedef struct {
-    uint32_t prefix, suffix, word; /* n-gram 0 is the empty one; a word is known by its unigram */
-    uint16_t length;
-    bool extends_left, extends_right;
-    double gain;
+    uint32_t prefix, suffix;
+    uint64_t word : DX_WORD_BITS, first_word : DX_WORD_BITS, length : 8, extends_left : 1;
+    uint32_t followers; /* a bit, by its hash, for each word that extends it to the right */
     /* Guesses, for pruning, at what a string will gain when words arrive on that side. */
-    float left_rest, right_rest;
+    int16_t left_rest, right_rest;
+    double gain;
 } DxNgram;
 
 typedef struct {
-    double probability, backoff;
-    double backoffs; /* its own and all its suffixes' */
-} DxNgramScores;
+    uint32_t hash, ngram;
+} DxNgramSlot;
 
 typedef struct {
-    uint32_t prefix, word, ngram;
-} DxNgramSlot;
+    DxNgramSlot *slots;
+    size_t size, count;
+} DxNgramTable;
 
 struct DxNgrams {
     DxTerms *vocabulary;
     int order;
     uint32_t begin, end, unknown;
     DX_VECTOR(DxNgram) ngrams;
-    DX_VECTOR(DxNgramScores) scores;
+    DX_VECTOR(double) backoffs; /* each n-gram's own and all its suffixes' */
     DX_VECTOR(uint32_t) unigram_of_term;
     DX_VECTOR(uint32_t) term_of_unigram;
-    DxNgramSlot *slots;
-    size_t slot_count;
+    /* Most searches are for bigrams, so those have a table that stays in the cache. */
+    DxNgramTable bigrams, longer;
 };
 
 /* Add the n-grams by increasing order, then finish. Adding returns false for a duplicate. */
-void dx_ngrams_init(DxNgrams *model, DxTerms *vocabulary, int order, size_t expected);
+void dx_ngrams_init(DxNgrams *model, DxTerms *vocabulary, int order,
+                    const int64_t *expected_by_length);
 bool dx_ngrams_add_word(DxNgrams *model, DxBytes word, double probability, double backoff);
 bool dx_ngrams_add(DxNgrams *model, const uint32_t *words, int length, double probability,
                    double backoff);
 void dx_ngrams_finish(DxNgrams *model);
+
+/* As the file gave them, but for rounding. */
+double dx_ngrams_probability(const DxNgrams *model, uint32_t ngram);
+double dx_ngrams_backoff(const DxNgrams *model, uint32_t ngram);
 
 uint32_t dx_ngrams_word(const DxNgrams *model, DxBytes word); /* 0 if absent */
 

@@ -103,6 +103,8 @@ typedef struct {
     int factor_count;
     bool only_lowers;
     bool in_kernel;
+    /* Begins the lookups in the model that an item will lead to. May be NULL. */
+    void (*warm)(DxChart *, const DxItem *);
 } DxComponent;
 
 typedef struct DxKernel DxKernel;

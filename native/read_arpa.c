@@ -29,11 +29,8 @@ static void next_section(ArpaReader *reader, DxBytes line) {
         DX_EXPECTED(&reader->base, "%lld %d-grams, as the header says, but found %lld",
                     (long long)reader->promised[reader->section], reader->section,
                     (long long)reader->seen);
-    if (reader->part == COUNTS) {
-        size_t total = 0;
-        for (int i = 1; i <= reader->order; i++) total += (size_t)reader->promised[i];
-        dx_ngrams_init(&reader->model, &reader->base.store->terms, reader->order, total);
-    }
+    if (reader->part == COUNTS)
+        dx_ngrams_init(&reader->model, &reader->base.store->terms, reader->order, reader->promised);
     reader->seen = 0;
     reader->part = NGRAMS;
     int remaining = reader->order;
@@ -114,6 +111,9 @@ const DxNgrams *dx_arpa_model(const DxReader *reader) { return &((ArpaReader *)r
 /* The relations that are filled, in the order of `sources`. */
 enum { ORDER, KNOWN, PROBABILITY, BACKOFF };
 
+/* The model keeps sums, so taking them apart leaves noise in the last digits. */
+static double as_written(double value) { return round(value * 1e13) / 1e13; }
+
 static void add_facts(const DxNgrams *model, DxStore *store, const int32_t *sources) {
     dx_add_fact(store, sources[ORDER], &(DxWord){model->order}, (DxFeatures){0});
     for (uint32_t id = 1; id < model->ngrams.count; id++) {
@@ -124,16 +124,17 @@ static void add_facts(const DxNgrams *model, DxStore *store, const int32_t *sour
             const DxTerm *word = dx_term(model->vocabulary, model->term_of_unigram.at[g->word]);
             words[g->length - 1] = dx_symbol(&store->terms, dx_text(word));
         }
-        const DxNgramScores *scores = &model->scores.at[id];
+        double probability = as_written(dx_ngrams_probability(model, id));
+        double backoff = as_written(dx_ngrams_backoff(model, id));
         if (length == 1 && id != model->unknown)
             dx_add_fact(store, sources[KNOWN], words, (DxFeatures){0});
         DxWord context = dx_list(&store->terms, words, length - 1, DX_NIL);
-        DxWord entry[] = {context, words[length - 1], dx_from_double(scores->probability)};
+        DxWord entry[] = {context, words[length - 1], dx_from_double(probability)};
         dx_add_fact(store, sources[PROBABILITY], entry, (DxFeatures){0});
-        if (scores->backoff == 0) continue;
-        DxWord backoff[] = {dx_list(&store->terms, words, length, DX_NIL),
-                            dx_from_double(scores->backoff)};
-        dx_add_fact(store, sources[BACKOFF], backoff, (DxFeatures){0});
+        if (backoff == 0) continue;
+        DxWord context_entry[] = {dx_list(&store->terms, words, length, DX_NIL),
+                                  dx_from_double(backoff)};
+        dx_add_fact(store, sources[BACKOFF], context_entry, (DxFeatures){0});
     }
 }
 

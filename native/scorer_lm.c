@@ -2,7 +2,7 @@
 #include "scorer.h"
 #include <stdlib.h>
 
-enum { CACHE_BITS = 15 };
+enum { CACHE_BITS = 14 };
 
 static DxBytes factor_of(DxBytes word, int factor) {
     DxBytes field = word, rest = word;

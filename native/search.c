@@ -9,10 +9,12 @@
 #include "search.h"
 #include <stdlib.h>
 
-/* Beams, in units of the scorers' weight: a base, and what each doubling of the pop limit adds. */
-static const DxWidth BELOW_BEST = {0.8, 0.35}, BELOW_BEST_PREFIX = {1, 0.4};
-static const DxWidth BELOW_OTHER_ROUTES = {1.4, 0.6}, GREATEST_REGRET = {2.4, 1};
-static const double MARGIN = 1;
+/* Beams, in units of the scorers' weight: a base, and what each doubling of the pop limit adds.
+ * They were chosen on development sets, to search about as well as cube pruning with that limit. */
+static const DxWidth BELOW_BEST = {0.85, 0.4}, BELOW_OTHER_ROUTES = {0.9, 0.6};
+static const DxWidth GREATEST_REGRET = {0.4, 1};
+/* What a unit of regret costs a node: units of its beam, and halvings of its limit. */
+static const double NARROWING = 0.5, HALVINGS = 0.3;
 
 struct DxDemand {
     uint32_t node, next_cube;
@@ -28,12 +30,14 @@ DxSearch *dx_start_search(DxChart *chart, bool keeps_rivals, DxEffort effort) {
     DxSearch *search = DX_NEW(&chart->store.arena, DxSearch, 1);
     dx_sweeper_init(&search->sweeper, chart, keeps_rivals);
     search->effort = effort;
-    for (int r = 0; r < chart->program->relation_count; r++)
+    for (int r = 0; r < chart->program->relation_count; r++) {
         search->widest_limit = DX_MAX(search->widest_limit, chart->setup.controls[r].pop_limit);
+        search->has_stacks |= chart->setup.controls[r].is_stacked;
+    }
     return search;
 }
 
-int64_t dx_hypothesis_limit(const DxSearch *search, int relation) {
+int64_t dx_pop_limit(const DxSearch *search, int relation) {
     const DxChart *chart = search->sweeper.cubes.chart;
     int64_t limit = chart->setup.controls[relation].pop_limit;
     if (!limit && chart->program->relations[relation].shape == DX_TUPLE)
@@ -45,6 +49,17 @@ double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width) {
     double unit = search->sweeper.cubes.chart->setup.beam_unit;
     if (!limit || !(unit > 0) || search->effort.doublings == INFINITY) return INFINITY;
     return unit * (width.base + width.slope * (log2((double)limit) + search->effort.doublings));
+}
+
+DxBeam dx_beam(const DxSearch *search, int64_t pops, DxWidth below_best) {
+    /* Cube pruning spends most of its pops on states that it has already, or that lead nowhere. */
+    enum { POPS_PER_HYPOTHESIS = 8 };
+    static const double MARGIN = 0.55;
+    double width = dx_beam_width(search, pops, below_best);
+    int64_t limit = search->effort.doublings == INFINITY
+                        ? pops
+                        : (pops + POPS_PER_HYPOTHESIS - 1) / POPS_PER_HYPOTHESIS;
+    return (DxBeam){limit, -INFINITY, width, MARGIN * search->sweeper.cubes.chart->setup.beam_unit};
 }
 
 /* ---- Filling */
@@ -86,6 +101,12 @@ void dx_fill(DxSearch *search, const uint32_t *nodes, size_t count, DxBeam beam)
             hope_count += estimate >= least;
         }
     }
+    for (size_t i = 0; i < hope_count; i++) {
+        const char *templates = (const char *)cubes->cubes.at[search->hopes.at[i].cube].templates;
+        __builtin_prefetch(templates);
+        __builtin_prefetch(templates + 64);
+        __builtin_prefetch(templates + 128);
+    }
     /* The best cube goes first, and with several nodes every corner, to tighten the threshold. */
     struct DxHope *hopes = search->hopes.at;
     if (best < hope_count) {
@@ -106,19 +127,22 @@ void dx_fill(DxSearch *search, const uint32_t *nodes, size_t count, DxBeam beam)
 }
 
 static DxBeam beam_for(const DxSearch *search, const DxNode *node, double surprise) {
-    const DxChart *chart = search->sweeper.cubes.chart;
-    int64_t limit = dx_hypothesis_limit(search, node->item->relation);
-    int64_t top = search->effort.factor ? chart->setup.controls[node->item->relation].top : 0;
-    DxBeam beam = {limit, -INFINITY, INFINITY, 0};
-    if (top) beam.limit = limit ? DX_MIN(limit, top) : top;
-    beam.margin = MARGIN * chart->setup.beam_unit;
-    beam.width = dx_beam_width(search, limit, node->starts_output ? BELOW_BEST_PREFIX : BELOW_BEST);
+    const DxSetup *setup = &search->sweeper.cubes.chart->setup;
+    int64_t pops = dx_pop_limit(search, node->item->relation);
+    DxBeam beam = dx_beam(search, pops, BELOW_BEST);
     /* A node under a stack has no outside score. */
-    if (beam.width == INFINITY || node->outside == -INFINITY) return beam;
-    double regret = DX_MAX(-(node->inside + node->outside), 0);
-    double allowance = dx_beam_width(search, limit, BELOW_OTHER_ROUTES) - regret;
-    beam.floor = node->inside + surprise - allowance;
-    beam.width = DX_MIN(beam.width, DX_MAX(allowance, 0));
+    if (beam.width < INFINITY && node->outside > -INFINITY) {
+        double regret = DX_MAX(-(node->inside + node->outside), 0);
+        double allowance = dx_beam_width(search, pops, BELOW_OTHER_ROUTES) - NARROWING * regret;
+        beam.floor = node->inside + surprise - allowance;
+        beam.width = DX_MIN(beam.width, DX_MAX(allowance, 0));
+        if (!node->starts_output)
+            beam.limit =
+                (int64_t)ceil((double)beam.limit * exp2(-HALVINGS * regret / setup->beam_unit));
+        beam.limit = DX_MAX(beam.limit, 1);
+    }
+    int64_t top = search->effort.factor ? setup->controls[node->item->relation].top : 0;
+    if (top) beam.limit = pops ? DX_MIN(beam.limit, top) : top;
     return beam;
 }
 
@@ -211,15 +235,15 @@ void dx_demand(DxSearch *search, uint32_t wanted) {
 static bool has_few_derivations(const DxSearch *search, uint32_t goal) {
     const DxCubes *cubes = &search->sweeper.cubes;
     double *counts = dx_alloc(cubes->arena, (goal + 1) * sizeof *counts);
+    double most = (double)search->widest_limit;
     for (uint32_t n = 0; n <= goal; n++) {
         const DxNode *node = &cubes->nodes.at[n];
-        counts[n] = node->count;
-        for (uint32_t c = node->first_cube; !node->filled && c < node->end_cube; c++)
-            counts[n] +=
-                node->cycle_end ? INFINITY : corner_count(cubes, &cubes->cubes.at[c], counts);
-        if (counts[n] > (double)search->widest_limit) return false;
+        counts[n] = node->cycle_end ? most + 1 : node->count;
+        for (uint32_t c = node->first_cube;
+             !node->filled && counts[n] <= most && c < node->end_cube; c++)
+            counts[n] += corner_count(cubes, &cubes->cubes.at[c], counts);
     }
-    return true;
+    return counts[goal] <= most;
 }
 
 /* Returns true if some node's outside score rose. */
@@ -260,7 +284,7 @@ static void survey(DxSearch *search, uint32_t goal) {
         DxNode *node = &nodes[n];
         if (n + 1 == node->cycle_end) find_outside_on_cycle(cubes, node->cycle_first, n + 1);
         if (node->cycle_end || node->filled || node->outside == -INFINITY) continue;
-        int64_t limit = dx_hypothesis_limit(search, node->item->relation);
+        int64_t limit = dx_pop_limit(search, node->item->relation);
         double least = -dx_beam_width(search, limit, GREATEST_REGRET);
         uint32_t kept = node->first_cube;
         for (uint32_t c = kept; c < node->end_cube; c++) {

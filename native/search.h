@@ -15,6 +15,7 @@ typedef struct {
 struct DxSearch {
     DxSweeper sweeper;
     DxEffort effort;
+    bool has_stacks;
     int64_t widest_limit; /* for the tuples that have no pop limit of their own */
     DX_VECTOR(struct DxDemand) demands;
     DX_VECTOR(struct DxHope) hopes;
@@ -22,8 +23,8 @@ struct DxSearch {
 };
 
 DxSearch *dx_start_search(DxChart *chart, bool keeps_rivals, DxEffort effort);
-/* For a bucket whose values are finished. */
-void dx_fill_stacks(DxSearch *search, DxItems items);
+/* Takes in a bucket whose values are finished, while its edges are still in the cache. */
+void dx_search_bucket(DxSearch *search, DxItems items);
 /* Returns the root of an ordinary forest, with best scores, of the derivations that were found, or
  * NULL if there are none. Without rivals, only what the best derivation needs is there.
  * `with_features` puts the scorers' features on the edges. */
@@ -31,8 +32,8 @@ DxItem *dx_finish_search(DxSearch *search, DxItem *goal, bool with_features);
 
 /* ---- Between the search's own files */
 
-/* The hypotheses that a node of this relation may have, or 0. */
-int64_t dx_hypothesis_limit(const DxSearch *search, int relation);
+/* Of a node of this relation, under the effort; 0 for none. */
+int64_t dx_pop_limit(const DxSearch *search, int relation);
 typedef struct {
     double base, slope;
 } DxWidth;
@@ -40,6 +41,7 @@ typedef struct {
 /* As a score: `base` units, and `slope` more for each doubling of the limit. Infinite if there is
  * no limit or no unit. */
 double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width);
+DxBeam dx_beam(const DxSearch *search, int64_t pops, DxWidth below_best);
 /* Of the nodes' cubes, whose own nodes are filled. */
 double dx_corner_count(const DxCubes *cubes, const uint32_t *nodes, size_t count);
 /* Fills the node, and first all that it needs. */

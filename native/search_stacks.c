@@ -2,8 +2,7 @@
 #include "agenda.h"
 #include "search.h"
 
-static const DxWidth BELOW_BEST = {0.8, 0.4};
-static const double MARGIN = 1;
+static const DxWidth BELOW_BEST = {0.45, 0.4};
 
 double dx_item_promise(DxChart *chart, DxSearch *search, DxItem *item) {
     DxCubes *cubes = search ? &search->sweeper.cubes : NULL;
@@ -43,21 +42,19 @@ static void fill_stack(DxSearch *search, int relation) {
         search->stack.at[count++] = number;
     }
     if (!count) return;
-    int64_t limit = dx_hypothesis_limit(search, relation);
-    DxBeam beam = {limit, -INFINITY, dx_beam_width(search, limit, BELOW_BEST),
-                   MARGIN * cubes->chart->setup.beam_unit};
-    if (cubes->chart->exact && dx_corner_count(cubes, search->stack.at, count) <= (double)limit)
-        beam.width = INFINITY;
+    int64_t pops = dx_pop_limit(search, relation);
+    DxBeam beam = dx_beam(search, pops, BELOW_BEST);
+    if (cubes->chart->exact && dx_corner_count(cubes, search->stack.at, count) <= (double)pops)
+        beam.limit = pops, beam.width = INFINITY;
     dx_fill(search, search->stack.at, count, beam);
 }
 
-void dx_fill_stacks(DxSearch *search, DxItems items) {
+void dx_search_bucket(DxSearch *search, DxItems items) {
     DxCubes *cubes = &search->sweeper.cubes;
     DxChart *chart = cubes->chart;
     uint32_t first_new = (uint32_t)cubes->nodes.count;
-    DX_EACH (item, items)
-        if (chart->setup.controls[item->relation].is_stacked && !(item->flags & DX_PRUNED))
-            dx_node_of(cubes, item);
+    dx_take_in(cubes, items);
+    if (!search->has_stacks) return;
     uint32_t end = (uint32_t)cubes->nodes.count;
     for (uint32_t n = first_new; n < end; n++) {
         DxNode *node = &cubes->nodes.at[n];

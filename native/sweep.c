@@ -4,7 +4,7 @@
 enum { FIRST_PLACE_BITS = 10, SORTED_BY_INSERTION = 24 };
 
 /* A corner is not tried if this many times the limit come before it along the axes. */
-enum { DEPTH_PER_HYPOTHESIS = 2 };
+static const double DEPTH_PER_HYPOTHESIS = 1.2;
 
 void dx_sweeper_init(DxSweeper *sweeper, DxChart *chart, bool keeps_rivals) {
     *sweeper =

@@ -8,6 +8,7 @@ from dedux.codegen.joins import JoinWriter, write_indexing
 from dedux.codegen.kernel import write_kernel
 from dedux.codegen.on_demand import write_on_demand
 from dedux.codegen.user_code import write_user_code
+from dedux.codegen.warming import write_warming
 from dedux.codegen.writer import Unit, array, c_bool
 from dedux.codegen.yields import YieldCode, compile_yield
 from dedux.interface import Compiled, Control, RelationInfo, RuleInfo
@@ -176,6 +177,7 @@ def _write_component(unit: Unit, number: int, component: Component) -> str:
         *(c_bool(first.per_input), c_bool(component.best_first)),
         *(array("const int", list(factors)), c_bool(component.only_lowers)),
         c_bool(isinstance(plan.kernel, Kernel) and first.name in plan.kernel.derived),
+        write_warming(unit, f"warm_{number}", component),
     )
     return f"{{{', '.join(fields)}}}"
 

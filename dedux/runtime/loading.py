@@ -13,6 +13,7 @@ from dedux.formats.cfg_facts import encode_grammar, read_grammar
 from dedux.formats.language_models import LanguageModel, read_classes
 from dedux.formats.rows import encode_rows
 from dedux.interface import Declaration, Interface, Source
+from dedux.readers import READERS
 from dedux.runtime.arguments import Arguments, file_declarations
 from dedux.runtime.images import address_of
 from dedux.runtime.library import Pointer, core
@@ -39,7 +40,8 @@ class Loaded:
     weights: dict[str, float]
     store: Store
     scorers: list[Scorer]  # the language models to intersect with
-    absent: frozenset[str]  # the optional relations that got no facts
+    absent: frozenset[str]  # the readers' tables that get no facts
+    absent_with_files: frozenset[str]  # likewise, for an input that names files of its own
     first_settings: tuple[dict[str, Scalar], dict[str, float]]  # the params and weights
     arrays: dict[int, Dense] = field(default_factory=dict)  # by source
 
@@ -79,21 +81,36 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
     # As with a configuration file, a flag overrides what the file says.
     if start is not None and "start" in arguments.defaulted and isinstance(params["start"], str):
         params["start"] = start
-    absent = frozenset(
+    empty = frozenset(
         name
-        for name, (declaration, number) in interface.optional_relations.items()
+        for name, (_, number) in interface.optional_relations.items()
         if not store.core.c.dx_store_fact_count(store.pointer, number)
-        and declaration.name not in dict(arguments.suppliers)
     )
     return Loaded(
         params,
         arguments.weights,
         store,
         [scorer for d, scorer in scorers if d.name in interface.language_models],
-        absent,
+        empty | absent_tables(interface, arguments, files=False),
+        empty | absent_tables(interface, arguments, files=True),
         (dict(params), dict(arguments.weights)),
         _arrays(list(given.items())),
     )
+
+
+def absent_tables(interface: Interface, arguments: Arguments, files: bool) -> frozenset[str]:
+    """Rules that need these are not compiled. `files`: whether inputs name files of their own."""
+    supplied = dict(arguments.suppliers)
+    filled = {
+        (name, False) for name, given in arguments.data.items() if name not in supplied or given
+    }
+    for d in (d for d in interface.declarations if d.per_input and d.reader != "facts"):
+        is_needed = d.name not in arguments.data and any(
+            other.name == d.name and not other.optional for other in interface.declarations
+        )
+        if d.name in supplied or ((files or is_needed) and READERS[d.reader].inputs_name_files):
+            filled.add((d.name, True))
+    return interface.unfilled(filled)
 
 
 def _read_facts(

@@ -28,9 +28,10 @@ class Runner:
         options: RunOptions,
         method: Method,
         patterns: list[Pattern],
+        use: Use,
     ) -> None:
         self.engine, self.options, self.method = engine, options, method
-        self.patterns = patterns
+        self.patterns, self.use = patterns, use
         self.semiring = options.chosen_semiring
         self.request = self._request(exhaustive=bool(patterns))
 
@@ -52,6 +53,8 @@ class Runner:
 
     def run(self, given: Encoded, snapshot: "Snapshot", running: Running, number: int) -> Result:
         """`number` is the input's place, which makes its samples differ from its neighbours'."""
+        if given.files and (fuller := snapshot.with_files()) is not snapshot:
+            return fuller.runner(self.options, self.use).run(given, fuller, running, number)
         if self.method.forest:
             from dedux.forest.extras import add_extras
 
@@ -70,6 +73,8 @@ class Runner:
     def chart(self, given: Encoded, snapshot: "Snapshot", running: Running) -> "Chart":
         from dedux.forest.chart import Chart
 
+        if given.files and (fuller := snapshot.with_files()) is not snapshot:
+            return fuller.runner(self.options, self.use).chart(given, fuller, running)
         workspace, report = self.engine.open(given, self.request, running)
         if not report:  # the kernel declined
             return snapshot.runner(self.options, Use.FOREST).chart(given, snapshot, running)

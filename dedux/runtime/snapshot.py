@@ -73,6 +73,18 @@ class Snapshot:
         self._engines: dict[object, Engine] = {}
         self._runners: dict[object, Runner] = {}
         self._preparing = RLock()
+        self._with_files: Snapshot | None = None
+
+    def with_files(self) -> "Snapshot":
+        """The same, with the rules for the files that an input may name."""
+        loaded = self.loaded
+        if loaded.absent == loaded.absent_with_files:
+            return self
+        with self._preparing:
+            self._with_files = self._with_files or Snapshot(
+                self.interface, self.compiler, replace(loaded, absent=loaded.absent_with_files)
+            )
+            return self._with_files
 
     def runner(self, options: RunOptions, use: Use) -> Runner:
         with self._preparing:
@@ -103,4 +115,4 @@ class Snapshot:
             self._engines[key] = Engine(
                 self.interface, compiled, self.loaded, options, scores_output
             )
-        return Runner(self._engines[key], options, method, patterns)
+        return Runner(self._engines[key], options, method, patterns, use)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from dedux.check.program import Program, Relation
 from dedux.syntax import nodes as n
+from dedux.values import Type
 
 
 def split_layers(program: Program, rules: list[n.Rule]) -> tuple[dict[str, Relation], list[n.Rule]]:
@@ -18,6 +19,16 @@ def split_layers(program: Program, rules: list[n.Rule]) -> tuple[dict[str, Relat
         )
         relations[name] = replace(relations[name], scopes={"model"})
 
+    # What `?p(X, _)` became gets layers too, or each input would go through all the model's facts.
+    projections = {
+        rule.head.relation: rule
+        for rule in rules
+        if "@some" in rule.head.relation and rule.atoms[0].relation in layered
+    }
+    for name in projections:
+        relations[f"{name}@input"] = replace(relations[name], name=f"{name}@input")
+    layered += projections
+
     def choices(literal: n.Literal) -> list[tuple[n.Literal, ...]]:
         atom = literal.atom if isinstance(literal, n.ValueOf) else literal
         if not isinstance(atom, n.Atom) or atom.relation not in layered:
@@ -25,6 +36,29 @@ def split_layers(program: Program, rules: list[n.Rule]) -> tuple[dict[str, Relat
         own = replace(atom, relation=f"{atom.relation}@input")
         if isinstance(literal, n.ValueOf):
             return [(literal,), (replace(literal, atom=own),)]
-        return [(atom, own)] if atom.role is n.Role.NEGATED else [(atom,), (own,)]
+        if atom.role is n.Role.NEGATED:
+            return [(atom, own)]
+        only_once = (replace(atom, role=n.Role.NEGATED),) * (atom.relation in projections)
+        return [(atom,), (own, *only_once)]
 
-    return relations, [copy for rule in rules for copy in n.alternatives(rule, choices)]
+    def copies(rule: n.Rule) -> list[n.Rule]:
+        found = list(n.alternatives(rule, choices))
+        if rule.head.relation not in projections:
+            return [copy for copy in found if not _crosses_tries(relations, copy)]
+        head = replace(rule.head, relation=f"{rule.head.relation}@input")
+        return [found[0], replace(found[1], head=head)]
+
+    return relations, [copy for rule in rules for copy in copies(rule)]
+
+
+def _crosses_tries(relations: dict[str, Relation], rule: n.Rule) -> bool:
+    """No node of the model's trie is one of the input's."""
+    nodes: tuple[set[n.Expr], set[n.Expr]] = (set(), set())
+    for atom in rule.atoms:
+        relation = relations[atom.relation]
+        if relation.provided and atom.role is not n.Role.NEGATED:
+            columns = zip(relation.columns, relation.types or (), atom.args, strict=True)
+            nodes[atom.relation.endswith("@input")].update(
+                arg for name, kind, arg in columns if name in ("node", "next") and kind is Type.INT
+            )
+    return not nodes[0].isdisjoint(nodes[1])
