@@ -144,7 +144,7 @@ struct DxSheets {
     DxList *lists;
     double zero;
     double *pool, *adjoints; /* a cell has the same place in both */
-    double *scratch;         /* two rows of `zero_row` cells */
+    double *scratch;         /* three rows of `zero_row` cells */
     /* The pool holds a row of zeros, the model's sheets, the input's base sheets, and the rest. */
     int64_t zero_row, lasting_used, base_used, used, capacity;
     double slope;     /* a value is stored as itself times 2^(-slope * rank) */

@@ -57,6 +57,14 @@ DX_INLINE DxVec dx_first_lanes(DxVec x, int64_t count) {
     return dx_select(lanes < count, x, dx_splat(DX_ZERO));
 }
 
+DX_INLINE double dx_indicator(bool holds) {
+    static const double values[] = {DX_ZERO, DX_ONE};
+    return values[holds];
+}
+
+/* A block may read two vectors past a row's last lane. */
+DX_INLINE void dx_end_row(double *end) { DX_AT(end) = DX_AT(end + DX_LANES) = dx_splat(DX_ZERO); }
+
 DX_INLINE double dx_total(DxVec x) {
 #if DX_LANES == 8
     return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));

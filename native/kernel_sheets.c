@@ -210,7 +210,7 @@ void dx_lay_out_sheets(DxSheets *sheets, const DxSheet *planned, double cells) {
     same &= zero_row == sheets->zero_row &&
             8 * (size_t)sheets->capacity <= sheets->buffers[DX_POOL_BUFFER].size;
     sheets->pool = dx_kernel_buffer(sheets, DX_POOL_BUFFER, 8 * (size_t)sheets->capacity);
-    sheets->scratch = dx_kernel_buffer(sheets, DX_SCRATCH_BUFFER, 16 * (size_t)zero_row);
+    sheets->scratch = dx_kernel_buffer(sheets, DX_SCRATCH_BUFFER, 24 * (size_t)zero_row);
     sheets->zero_row = zero_row;
     if (!same) fill(sheets->pool, zero_row, sheets->zero);
     start_rows_at(sheets, same ? lasting_used : zero_row);

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dedux.codegen.expressions import SKIP
 from dedux.codegen.kernel_scope import Factor, Scope, Storage
 from dedux.codegen.writer import Unit, c_bool, elements
-from dedux.kernel.model import Load, Loop, Nest
+from dedux.kernel.model import EvaluateRow, Load, Loop, Nest
 from dedux.plan.linear import Linear
 from dedux.syntax import nodes as n
 
@@ -77,6 +77,7 @@ class NestWriter:
             self.out.line(f"if (low > high) {SKIP}")
         if nest.picks_rows:
             masks.append(self._pick_rows())
+        outer += [scope.evaluate_row(x.literals) for x in nest.outer if isinstance(x, EvaluateRow)]
         return outer, " & ".join(masks) or "UINT64_MAX"
 
     def _pick_rows(self) -> str:
@@ -183,12 +184,7 @@ class NestWriter:
     def _scratch(self, number: int, vector: int) -> str:
         if not self.by_rows:
             return f"kept{number}"
-        return self._at(self._scratch_row(number), "-low", vector)
-
-    def _scratch_row(self, number: int) -> str:
-        return self.scope.local(
-            f"scratch{number}", "double *", f"sheets->scratch + {number} * sheets->zero_row"
-        )
+        return self._at(self.scope.scratch(number), "-low", vector)
 
     def _sums(self, vectors: range) -> list[str]:
         return [
@@ -250,7 +246,7 @@ class NestWriter:
             yield
 
     def _add_to_panel(self, scale: str) -> str:
-        return f"dx_add_to_panel(&panel, {self._run}, {self._scratch_row(0)}, {scale})"
+        return f"dx_add_to_panel(&panel, {self._run}, {self.scope.scratch(0)}, {scale})"
 
     def _unload_panel(self) -> None:
         with self.out.block(""):
@@ -334,7 +330,11 @@ class NestWriter:
         scope, out = self.scope, self.out
 
         def wanted(factors: list[Factor]) -> list[Factor]:
-            return [f for f in factors if f.place and (derived if f.is_derived else base)]
+            return [
+                f
+                for f in factors
+                if f.place and not f.is_constant and (derived if f.is_derived else base)
+            ]
 
         with self._function(name) as loops:
             outer, _ = self._open(loops, reverse)
@@ -348,7 +348,7 @@ class NestWriter:
                         f"{scope.adjoints}[{head} + l]);"
                     )
             with self._unless_panel(
-                lambda: f"dx_gather_from_panel(&panel, {self._run}, {self._scratch_row(1)})"
+                lambda: f"dx_gather_from_panel(&panel, {self._run}, {self.scope.scratch(1)})"
             ):
                 self._gather_adjoint()
             flow = scope.let(self.kind, "flow", self._spread("0"))

@@ -41,6 +41,7 @@ class Factor:
     is_derived: bool = False
     moves: bool = False
     mask: str | None = None
+    is_constant: bool = False  # a row that lies outside the pool, and has no adjoint
 
 
 class Storage:
@@ -82,7 +83,7 @@ class Scope:
         """`continue` at its top level returns true."""
         out = self.out
         out.line()
-        out.comment(unparse(self.affine.rule))
+        out.comment(unparse(self.unit.plan.spec.rules[self.affine.number]))
         with out.block(f"static __attribute__((noinline)) bool {signature}"):
             out.line("DxChart *const chart = sheets->chart;")
             top = len(out.lines)
@@ -314,33 +315,74 @@ class Scope:
         )
         return Factor(value, f"{self._list(walk.listing, 'adjoints', 'double *')}[{entry}]")
 
+    def scratch(self, number: int) -> str:
+        return self.local(
+            f"scratch{number}", "double *", f"sheets->scratch + {number} * sheets->zero_row"
+        )
+
+    # ---- Weights, and tests that are not linear
+
+    def evaluate_row(self, literals: tuple[n.Literal, ...]) -> Factor:
+        """For the lanes from `low` to `high`. Tests take no branch, as words are hard to
+        predict."""
+        row, out = self.scratch(2), self.out
+        tests = [x for x in literals if isinstance(x, n.Compare)]
+        with out.block("for (int64_t l = low; l <= high; l++)"):
+            holds = " & ".join(self._test(test) for test in tests) or "true"
+            out.line(f"{row}[l - low] = dx_indicator({holds});")
+            if weights := [x for x in literals if x not in tests]:
+                out.line(f"if (!({holds})) {SKIP}")
+                product = " DX_TIMES ".join(self._weight(weight) for weight in weights)
+                out.line(f"{row}[l - low] = {product};")
+        out.line(f"dx_end_row({row} + (high - low + 1));")
+        return Factor(row, "-low", moves=True, is_constant=True)
+
     def _evaluate(self, literal: n.Literal) -> Factor | None:
-        code, out, rule = self.code, self.out, self.affine.rule
-        result = None if isinstance(literal, n.Compare) else self.let("double", "x", "DX_ZERO")
-        with out.block(""):
-            for name in sorted(n.names(literal)):
-                variable, value = code.variable(name), self.form(self.affine.values[name])
-                if variable.type is not Type.INT:
-                    table, column = next(
-                        (a.relation, c)
-                        for a in rule.atoms
-                        for c, arg in enumerate(a.args)
-                        if n.names(arg) == {name}
-                    )
-                    word = (
-                        f"dx_symbol_of(sheets, {self.storage.kernel.domains[table, column]}, "
-                        f"{value})"
-                    )
-                    value = from_word(word, variable.type).code
-                out.line(f"{c_type(variable.type)} {variable.code} = {value};")
-            if isinstance(literal, n.Compare):
-                test = code.compare(
-                    "==" if literal.op == "=" else literal.op,
-                    code.value(literal.left),
-                    code.value(literal.right),
+        if not isinstance(literal, n.Compare):
+            return Factor(self._weight(literal))
+        self.out.line(f"if (!{self._test(literal)}) {SKIP}")
+        return None
+
+    def _test(self, literal: n.Compare) -> str:
+        code, holds = self.code, self.let("bool", "holds", "true")
+        with self.out.block(""):
+            agreements = self._define_variables(literal)
+            if literal.left != literal.right or not agreements or literal.op != "==":
+                sides = code.value(literal.left), code.value(literal.right)
+                agreements.append(code.compare("==" if literal.op == "=" else literal.op, *sides))
+            self.out.line(f"{holds} = {' & '.join(f'({test})' for test in agreements)};")
+        return holds
+
+    def _weight(self, literal: n.Literal) -> str:
+        result = self.let("double", "x", "DX_ZERO")
+        with self.out.block(""):
+            self._define_variables(literal)
+            weigh(self.code, [literal], self.unit.plan.spec.main.reading, SKIP)
+            self.out.line(f"{result} = dx_scalar(factor);")
+        return result
+
+    def _define_variables(self, literal: n.Literal) -> list[str]:
+        """Returns tests that a word which stands in several places is the same in them all."""
+        affine, agreements = self.affine, []
+        for name in sorted(n.names(literal)):
+            variable, value = self.code.variable(name), self.form(affine.values[name])
+            if name in affine.words:
+                value, *others = (self._word(*place) for place in affine.words[name])
+                agreements += [f"{variable.code} == {other}" for other in others]
+            elif variable.type is not Type.INT:
+                table, column = next(
+                    (a.relation, c)
+                    for a in affine.rule.atoms
+                    for c, arg in enumerate(a.args)
+                    if n.names(arg) == {name}
                 )
-                out.line(f"if (!({test})) {SKIP}")
-            else:
-                weigh(code, [literal], self.unit.plan.spec.main.reading, SKIP)
-                out.line(f"{result} = dx_scalar(factor);")
-        return Factor(result) if result else None
+                domain = self.storage.kernel.domains[table, column]
+                value = from_word(f"dx_symbol_of(sheets, {domain}, {value})", variable.type).code
+            self.out.line(f"{c_type(variable.type)} {variable.code} = {value};")
+        return agreements
+
+    def _word(self, table: str, position: Linear) -> str:
+        """A reader gives a sentence's words in order."""
+        number = self.unit.table_id(table)
+        items = self.local(f"{number}_items", "DxItem **", f"chart->tables[{number}].items.at")
+        return f"{items}[{self.form(position)}]->args[0]"

@@ -5,7 +5,7 @@ loop's symbol.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from dedux.check.typing_rules import RuleTypes
 from dedux.plan.linear import Linear
@@ -32,6 +32,8 @@ class Affine:
     tests: Forms  # each is at least zero
     values: Mapping[str, Linear]  # of the rule's variables
     literals: tuple[n.Literal, ...]  # weights, features, and tests that are not linear
+    # Variables that are read from sentences: for each place, the table and the position.
+    words: Mapping[str, tuple[tuple[str, Linear], ...]] = field(default_factory=dict)
 
     def substitute(self, name: str, value: Linear) -> "Affine":
         def change(forms: Forms) -> Forms:
@@ -43,6 +45,10 @@ class Affine:
             atoms=tuple(map(change, self.atoms)),
             tests=change(self.tests),
             values=dict(zip(self.values, change(tuple(self.values.values())), strict=True)),
+            words={
+                word: tuple((table, form.substitute({name: value})) for table, form in places)
+                for word, places in self.words.items()
+            },
         )
 
     def solve(self, zero: Linear, keep: Collection[str] = ()) -> "Affine | None":
@@ -60,7 +66,9 @@ class Affine:
         yield from (*self.head, *(form for atom in self.atoms for form in atom), *self.tests)
 
     def symbols_of(self, literal: n.Literal) -> set[str]:
-        return symbols(*(self.values[name] for name in n.names(literal)))
+        names = n.names(literal)
+        positions = (form for name in names for _, form in self.words.get(name, ()))
+        return symbols(*(self.values[name] for name in names), *positions)
 
 
 def is_variable(name: str) -> bool:

@@ -85,7 +85,9 @@ def moving_atoms(affine: Affine, frame: Frame) -> dict[int, Layout] | None:
         *head.row(affine.head).values()
     ):
         return None
-    if any(LANE in affine.symbols_of(literal) for literal in affine.literals):
+    # What differs from lane to lane is worked out once, for the head's row.
+    needs = map(affine.symbols_of, affine.literals)
+    if any(LANE in own and not own <= symbols(*affine.head) for own in needs):
         return None
     if any(abs(test.coefficient(LANE)) > 1 for test in affine.tests):
         return None

@@ -93,13 +93,20 @@ class Evaluate:
 
 
 @dataclass(frozen=True)
+class EvaluateRow:
+    """The literals that depend on the lane, whose product is made into a row."""
+
+    literals: tuple[n.Literal, ...]
+
+
+@dataclass(frozen=True)
 class Tilt:
     """Makes up for the scales of the head and of the atoms, whose ranks differ by this much."""
 
     ranks: Linear
 
 
-Step = Loop | Guard | Walk | Absent | Load | Evaluate | Tilt
+Step = Loop | Guard | Walk | Absent | Load | Evaluate | EvaluateRow | Tilt
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from dedux.kernel.model import (
     TOP_RANK,
     Absent,
     Evaluate,
+    EvaluateRow,
     Guard,
     Layout,
     Listing,
@@ -307,7 +308,13 @@ class NestPlanner:
             if atom.role is n.Role.NEGATED:
                 listing = Listing(atom.relation, tuple(range(len(atom.args))))
                 factors.append((Absent(index, listing), symbols(*affine.atoms[index])))
-        factors += [(Evaluate(literal), affine.symbols_of(literal)) for literal in affine.literals]
+        varying = tuple(x for x in affine.literals if affine.symbols_of(x) & lane)
+        factors += [
+            (Evaluate(x), affine.symbols_of(x)) for x in affine.literals if x not in varying
+        ]
+        if varying:
+            needs = set[str]().union(*map(affine.symbols_of, varying))
+            factors.append((EvaluateRow(varying), needs - lane))
         if (tilt := self._tilt(affine)) != Linear():
             factors.append((Tilt(tilt), symbols(tilt)))
         return factors

@@ -14,6 +14,7 @@ from dedux.kernel.bounds import Eliminator, limits, within_box
 from dedux.kernel.lanes import Frame, candidate_layouts
 from dedux.kernel.model import Kernel, Layout, Load, Propagation
 from dedux.kernel.nests import NestPlanner, Skeleton
+from dedux.kernel.words import without_word_atoms
 from dedux.plan.invariants import Invariants
 from dedux.plan.linear import Linear
 from dedux.plan.loops import Component
@@ -78,8 +79,12 @@ def plan_kernel(
 
     tables = [spec.tables[name] for name in (GOAL, *(name for name in names if name != GOAL))]
 
+    # A word's own count comes from its atom.
+    counts = variant.purpose is Purpose.COUNTS
+    summed = rules if counts else [without_word_atoms(rule, spec.tables) for rule in rules]
+
     def skeletons(planner: NestPlanner) -> list[Skeleton]:
-        return [planner.skeleton(rule, rule.number in closures) for rule in rules]
+        return [planner.skeleton(rule, rule.number in closures) for rule in summed]
 
     def work_by_rows(frame: Frame) -> int:
         found = skeletons(NestPlanner(frame, invariants, {}))
