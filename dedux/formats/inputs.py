@@ -18,7 +18,7 @@ from dedux.formats.suppliers import Supplied, Supplier
 from dedux.interface import Declaration, Interface
 from dedux.options import RunOptions, flag
 from dedux.readers import READERS
-from dedux.runtime.wire import encode_fact
+from dedux.runtime.wire import encode_fact, encode_words
 
 SENTENCE_KEY = "sentence"
 
@@ -154,11 +154,11 @@ class InputEncoder:
         sources = self.line_reader.sources
         if self.reads == "bitext":
             source, target = split_pair(given)
-            encoded.wire += _words(sources[0], source) + _words(sources[1], target)
+            encoded.wire += encode_words(sources[0], source) + encode_words(sources[1], target)
             encoded.wire += encode_fact(sources[2], (len(source), len(target)))
         elif self.reads == "text":
             words = as_words(given)
-            encoded.wire += _words(sources[0], words) + encode_fact(sources[1], (len(words),))
+            encoded.wire += encode_words(sources[0], words) + encode_fact(sources[1], (len(words),))
             encoded.lattice = Lattice.of_words(words) if self.suppliers else None
         else:
             if isinstance(given, str) and options.input_format not in ("text", *BLOCK_FORMATS):
@@ -213,10 +213,6 @@ def split_pair(given: Any) -> tuple[Sequence[str], Sequence[str]]:
         )
     middle = words.index("|||")
     return words[:middle], words[middle + 1 :]
-
-
-def _words(source: int, words: Sequence[str]) -> bytes:
-    return b"".join([encode_fact(source, (word, i)) for i, word in enumerate(words)])
 
 
 def read_lattice(

@@ -1,6 +1,6 @@
 """Python's side of `native/wire.h`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from struct import Struct
 from typing import Any
 
@@ -8,6 +8,7 @@ from dedux.values import CONS, Term, Value
 
 _INTEGER = Struct("=cq")
 _REAL = Struct("=cd")
+_TWO_INTEGERS = Struct("=cqcq")
 
 
 def to_bytes(text: str) -> bytes:
@@ -51,6 +52,14 @@ def encode_fact(
     if features:
         fact += b"".join(encode(name) + _REAL.pack(b"v", x) for name, x in features.items())
     return fact + _INTEGER.pack(b"a", source)
+
+
+def encode_words(source: int, words: Sequence[str]) -> bytes:
+    """`encode_fact` for each word and its position."""
+    if source < 0:
+        return b""
+    texts, ending = {word: encode(word) for word in set(words)}, _TWO_INTEGERS.pack
+    return b"".join([texts[word] + ending(b"i", i, b"a", source) for i, word in enumerate(words)])
 
 
 def encode_endings(source: int, weights: Any) -> list[bytes]:
