@@ -151,3 +151,33 @@ def test_a_state_may_underflow_only_if_it_never_matters(comes_back):
     assert (result.value, result.items > 600) == (close_to(400.0 * comes_back), comes_back)
     expected = np.tile([not comes_back, comes_back], (600, 1))
     np.testing.assert_allclose(model.chart(given).counts("emit"), expected, atol=1e-9)
+
+
+WORDS = """use pair.
+at(0, 0) <- ?lengths(_, _).
+at(J, L) <- at(I, K), source(A, I, J), target(A, K, L), weight(2).
+at(J, L) <- at(I, K), source(A, I, J), target(B, K, L), A < B, K != 3, weight(1 / (K - 3) / (K -
+3)). at(J + 1, L) <- at(I, K), source(A, I, J), source(A, J, _), ?target(B, K, L), B != "a".
+at(J, K) <- at(I, K), source(_, I, J), logweight(-abs(I - K) / 8).
+at(I, L) <- at(I, K), target(_, K, L), weight(0.5).
+goal <- lengths(N, M), at(N, M)."""
+
+
+@pytest.mark.parametrize("semiring", ["viterbi", "inside"])
+def test_words_and_positions_are_weighed_a_row_at_a_time(semiring):
+    spec, rng = dedux.compile(WORDS), np.random.default_rng(0)
+    assert spec.show("plan", semiring).count("vectorised") == 5
+    model = spec.load(semiring=semiring)
+    sizes = [(0, 0), (1, 0), (0, 2), (5, 9), (9, 4), (70, 80)]
+    inputs = [[rng.choice([*"abc"], size).tolist() for size in both] for both in sizes]
+    check_values(model, inputs)
+    assert model.run(inputs[-1]).items < 1000
+
+
+def test_counts_pass_through_a_row_of_weights():
+    text = """input step(time: int, state: int). input n(steps: int).
+    at(0, S) <- step(0, S).
+    at(T + 1, S) <- at(T, _), step(T + 1, S), S != T, weight(1 / (1 + abs(S - T))).
+    goal <- n(N), at(N - 1, _)."""
+    inputs = [{"step": scores(6, states), "n": [6]} for states in (2, 9, 37)]
+    check_counts(dedux.load(text, semiring="inside"), inputs, ["step"])
