@@ -16,11 +16,13 @@ from dedux.learning.grounding import Untieable
 from dedux.runtime.arguments import resolve_arguments
 from dedux.runtime.engine import Running
 from dedux.runtime.library import Pointer, core
-from dedux.runtime.loading import load_data, replace_facts
+from dedux.runtime.loading import load_data
 from dedux.runtime.snapshot import Snapshot
 from dedux.runtime.tasks import Use
 from dedux.runtime.wire import encode_fact
+from dedux.semirings import SEMIRINGS
 from dedux.spec import Spec
+from dedux.variants import Purpose, Variant
 
 
 @dataclass(frozen=True)
@@ -52,20 +54,16 @@ class Batch:
     ) -> None:
         self.interface, self.corpus = spec.interface, corpus
         self.sides = list(range(len(corpus.words)))[:: -1 if mirrored else 1]
-        arguments = resolve_arguments(self.interface, {**settings, **dict.fromkeys(tables, ())})
-        declared = {d.name: d for d in self.interface.declarations}
-        facts = resolve_arguments(self.interface, {**settings, **tables}).data
-        loaded = replace_facts(
-            load_data(self.interface, arguments), {declared[name]: facts[name] for name in tables}
-        )
-        dense = frozenset(d.name for d in declared.values() if d.per_input and d.reader == "facts")
+        declared = self.interface.declarations
+        dense = frozenset(d.name for d in declared if d.per_input and d.reader == "facts")
+        if not spec.compile(Variant(SEMIRINGS["inside"], Purpose.COUNTS, dense=dense)).has_kernel:
+            raise Untieable
+        arguments = resolve_arguments(self.interface, {**settings, **tables, "semiring": "inside"})
+        loaded = load_data(self.interface, arguments)
         self.snapshot = Snapshot(
             self.interface, lambda variant: spec.compile(replace(variant, dense=dense)), loaded
         )
-        options = replace(arguments.options, semiring="inside")
-        self.runner = self.snapshot.runner(options, Use.COUNTS)
-        if not self.runner.method.counts:
-            raise Untieable
+        self.runner = self.snapshot.runner(arguments.options, Use.COUNTS)
         self.encoder = InputEncoder(self.interface, ())
         self._wires: dict[int, tuple[bytes, Integers]] = {}
         self._idle: list[Pointer] = []

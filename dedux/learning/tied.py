@@ -123,29 +123,26 @@ class TiedModel:
             p.name: settings.get(p.name, p.default) for p in interface.params
         }
         defaults = {name: float(x.resolve(params)) for name, x in interface.default_facts.items()}
-        self._untied = {
+        given = {
             d.name: tables.get(d.name)
             or FactTable(interface.sources[source_number(interface, d.name)], [], np.empty(0), [])
             for d in interface.declarations
             if d.reader == "facts"
         }
-        self.tied: dict[str, TiedRelation] = {}
-        for name in dict.fromkeys(lookup.relation for lookup in self.lookups):
-            cells = Cells(corpus, [x for x in self.lookups if x.relation == name], params, mirrored)
-            self.tied[name] = TiedRelation(
-                cells, corpus, self._untied.pop(name), defaults.get(name)
-            )
-        rest = _tied_spec(spec, tying, params)
-        self._untied = {k: x for k, x in self._untied.items() if k in rest.interface.arities}
-        if any(
-            name in defaults or name not in self._untied for name in {*relations} - {*self.tied}
-        ):
+        tied = dict.fromkeys(lookup.relation for lookup in self.lookups)
+        self._untied = {name: table for name, table in given.items() if name not in tied}
+        counted = [name for name in relations if name not in tied]
+        if any(name in defaults or name not in given for name in counted):
             raise Untieable
-        self.settings = dict(settings)
+        self.settings, rest = dict(settings), _tied_spec(spec, tying, params)
         self._new_batch = partial(Batch, rest, corpus, self._untied, self.settings, mirrored)
         self._batch = self._new_batch()
-        for name in (*map(array_name, range(len(self.lookups))), *{*relations} - {*self.tied}):
+        for name in (*map(array_name, range(len(self.lookups))), *counted):
             self._batch.table_of(name)
+        self.tied: dict[str, TiedRelation] = {}
+        for name in tied:
+            cells = Cells(corpus, [x for x in self.lookups if x.relation == name], params, mirrored)
+            self.tied[name] = TiedRelation(cells, corpus, given[name], defaults.get(name))
 
     @property
     def tables(self) -> dict[str, FactTable]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dedux.check.normalize import is_data
 from dedux.check.program import GOAL
 from dedux.learning.lookups import Lookup, Reader, RuleLookups, array_name, as_text
 from dedux.syntax import nodes as n
@@ -32,7 +33,7 @@ def tie(statements: Sequence[n.Statement]) -> Tying | None:
         return None
     # A declared relation's facts come from the model, which has those of the spec too.
     names = {x.name for x in declared}
-    written = [r for r in written if r.head.relation not in names or not _is_fact(r)]
+    written = [r for r in written if r.head.relation not in names or not is_data(r)]
     rules = [RuleLookups(rule, reader) for rule in _without_views(written, reader, names)]
     tied = [
         x.name
@@ -50,14 +51,6 @@ def tie(statements: Sequence[n.Statement]) -> Tying | None:
         name = x.name if isinstance(x, n.FactsDecl) else getattr(x, "relation", None)
         lines += [unparse(x)] * (not isinstance(x, n.Rule) and name not in tied)
     return Tying("\n".join(lines), tuple(lookups)) if lookups else None
-
-
-def _is_fact(rule: n.Rule) -> bool:
-    parts = n.walk(*rule.head.args, *rule.body)
-    return rule.yields is None and all(
-        isinstance(x, n.Const | n.Compound) or (isinstance(x, n.Weight) and not x.is_log)
-        for x in parts
-    )
 
 
 def _without_views(rules: list[n.Rule], reader: Reader, declared: set[str]) -> list[n.Rule]:
