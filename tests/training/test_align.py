@@ -200,6 +200,7 @@ def test_the_command(command, tmp_path):
         ({"method": "gdfa"}, "grow-diag-final-and"),
         ({"threshold": math.nan}, "threshold"),
         ({"unaligned": 1}, "less than 1"),
+        ({"method": "itg", "threshold": 0}, "0.1 or more"),
         ({"stem_length": -1}, "stem-length"),
         ({"treshold": 0.1}, "threshold"),
         ({"threads": 0}, "threads"),

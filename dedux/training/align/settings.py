@@ -9,6 +9,7 @@ from dedux.options import require_number
 from dedux.training.bitext import MAX_LENGTH
 
 ITERATIONS = 5  # of a model that is named without a number
+LEAST_ITG_THRESHOLD = 0.1  # with more links to choose from, the search takes too long
 METHODS = (
     "posterior",
     "itg",
@@ -45,6 +46,8 @@ class Settings:
         if self.method not in METHODS:
             raise OptionError(f"--method must be one of {', '.join(METHODS)}, not {self.method!r}")
         require_number("--threshold", self.threshold, 0, 1)
+        if self.method == "itg" and self.threshold < LEAST_ITG_THRESHOLD:
+            raise OptionError(f"--method itg needs a --threshold of {LEAST_ITG_THRESHOLD} or more")
         if self.unaligned is not None:
             require_number("--unaligned", self.unaligned, 0, 1)
             if self.unaligned in (0, 1):
