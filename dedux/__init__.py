@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from dedux.learning.counts import expected_counts
     from dedux.learning.em import em
     from dedux.learning.totals import Counts
+    from dedux.training.align import align
     from dedux.training.classes import word_classes
     from dedux.training.error_rate import alignment_error_rate
     from dedux.training.evaluate import evaluate
@@ -51,6 +52,7 @@ _ON_DEMAND = {
     "Counts": "learning.totals",
     "expected_counts": "learning.counts",
     "em": "learning.em",
+    "align": "training.align",
     "word_classes": "training.classes",
     "train": "training.train",
     "tune": "training.tune",
@@ -90,6 +92,7 @@ __all__ = [
     "Spec",
     "SpecError",
     "Term",
+    "align",
     "alignment_error_rate",
     "cache_entries",
     "clear_cache",
