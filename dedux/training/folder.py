@@ -6,7 +6,7 @@ It holds text, JSON and the bitext's index, and no absolute path. `model.json` i
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,6 @@ class System:
     """One tuned spec. Its weights are in NAME.weights."""
 
     extraction: dict[str, Any]  # the fields of an extractor's Settings
-    params: dict[str, Any] = field(default_factory=dict)  # of the spec
     dev_score: str = ""
 
 
@@ -70,10 +69,8 @@ class Manifest:
 
     def options(self, folder: Path, name: str, interface: Interface) -> dict[str, Any]:
         """All that `Spec.load` needs but the weights."""
-        system, params = self.systems[name], {param.name for param in interface.params}
-        options = {key: value for key, value in system.params.items() if key in params}
-        extractor = Extractor(folder / INDEX, Settings(), **system.extraction)
-        options[grammar_of(interface).name] = extractor
+        extractor = Extractor(folder / INDEX, Settings(), **self.systems[name].extraction)
+        options: dict[str, Any] = {grammar_of(interface).name: extractor}
         if extractor.settings.reordering and (table := input_of(interface, "reordering")):
             options[table.name] = extractor
         if interface.language_models:
@@ -97,7 +94,7 @@ class Manifest:
                 return other
         raise OptionError(
             f"{folder} was tuned for {' and '.join(self.systems)}, whose rules do not suit {name}; "
-            f"run `dedux train` again with --system {name}"
+            f"run `dedux train` again, adding --system {name}"
         )
 
 

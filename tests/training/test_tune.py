@@ -106,6 +106,17 @@ def test_hidden_weights_are_recovered(task, method):
     assert tuned.weights == model.weights and tuned.weights["Unseen"] == 7
 
 
+@pytest.mark.parametrize("method", ["mira", "pro", "risk"])
+def test_a_feature_for_every_fact(task, tmp_path, method):
+    folder, inputs = task
+    tags = [(f"w{n}", f"t{n}_{k}") for n in range(30) for k in range(3)]
+    (tmp_path / "tag.tsv").write_text("".join(f"{w}\t{t}\tIs_{t}=1\n" for w, t in tags))
+    model = dedux.load(folder / "tagger.dx", facts=folder, tag=tmp_path / "tag.tsv")
+    reference = [" ".join(f"t{word[1:]}_2" for word in line.split()) for line in inputs]
+    tuned = tune(model, inputs, reference, method=method, k_best=50)
+    assert tuned.history[0].score < 20 and tuned.score > 90
+
+
 @pytest.mark.parametrize("metric", ["chrf", "ter"])
 def test_costs_fixed_features_and_other_metrics(task, metric):
     model, inputs, reference = problem(task, "tropical")
