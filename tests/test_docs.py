@@ -4,6 +4,7 @@ A page's blocks run in order, in a scratch folder that holds a copy of grammars/
 a block's opening fence say what is done with it:
 
     KIND FILE           written to FILE; a `dx` block must also compile
+    dx FILE added       added to the end of FILE, which must then compile
     dx FILE wrong       written to FILE, and must not compile
     console             each `$` command runs in sh and must succeed; stderr counts as output
     pycon               a Python session, which goes on from the page's earlier ones
@@ -101,7 +102,8 @@ def run_python(block, names):
 
 def write_file(block):
     path = Path(block.words[0])
-    path.write_text(block.text, "utf-8")
+    with path.open("a" if "added" in block.words else "w", encoding="utf-8") as file:
+        file.write(block.text)
     if block.kind == "dx":
         mistakes = None
         try:
