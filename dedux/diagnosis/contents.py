@@ -30,6 +30,7 @@ class Contents:
         self.chart, self.outline = chart, Outline.of(chart.interface)
         self.params = chart.snapshot.loaded.params
         self.relations = {relation.name for relation in chart.workspace.relations}
+        self.valued = {x.name for x in chart.workspace.relations if x.answers_queries}
         self._scans: Counter[str] = Counter()
         self._indexes: dict[tuple[str, tuple[int, ...]], dict[tuple[Value, ...], list[Row]]] = {}
 
@@ -66,7 +67,9 @@ class Contents:
 
     def _scan(self, name: str, args: tuple[Value, ...]) -> list[Row]:
         numbered = tuple(Term(VARIABLE, (i,)) if arg is ANY else arg for i, arg in enumerate(args))
-        found = self.chart.workspace.match(Pattern(name, numbered, ()), conditions=True)
+        # A copy for `value` may hold more, such as the facts of weight zero.
+        pattern, is_condition = Pattern(name, numbered, ()), name not in self.valued
+        found = self.chart.workspace.match(pattern, conditions=is_condition)
         rows = {item.args: score if isinstance(score, float) else 0.0 for item, score in found}
         return list(rows.items())
 

@@ -228,7 +228,9 @@ class Instances:
 def _solves(pattern: n.Expr, bound: Bindings) -> bool:
     """Whether matching it against a value binds all its variables."""
     match pattern:
-        case n.Op("+" | "-", args):
+        case n.Op("+" | "-" | "neg", args) | n.Op(
+            "*", (n.Const(int()), _) | (_, n.Const(int())) as args
+        ):
             unknown = [arg for arg in args if evaluate(arg, bound) is ANY]
             return len(unknown) < 2 and all(_solves(arg, bound) for arg in unknown)
         case n.Compound(_, args):

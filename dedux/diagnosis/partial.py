@@ -123,6 +123,11 @@ def match(expr: n.Expr, value: Value, bound: dict[str, Value]) -> bool:
                 return match(left, operate("-" if op == "+" else "+", value, second), bound)
             rest = operate("-", value, first) if op == "+" else operate("-", first, value)
             return match(right, rest, bound)
+        case n.Op("neg", (operand,)):
+            return match(operand, operate("neg", value), bound)
+        case n.Op("*", (n.Const(int(factor)), other) | (other, n.Const(int(factor)))) if factor:
+            if isinstance(value, int):
+                return value % factor == 0 and match(other, value // factor, bound)
     own = evaluate(expr, bound)
     return own is ANY or fits(value, own)
 

@@ -123,8 +123,9 @@ def describe(chart: Chart, k_best: int, unique: bool = False) -> Section:
     weights = chart.snapshot.loaded.weights
     section.weights = {name: weights.get(name, 0.0) for d in derivations for name in d.features}
 
-    valued = {relation.name for relation in chart.workspace.relations if relation.answers_queries}
-    relations = [x for x in outline.main_relations if x in valued and not outline.is_routine(x)]
+    relations = [
+        x for x in outline.main_relations if x in contents.valued and not outline.is_routine(x)
+    ]
     relations = relations[:MOST_RELATIONS]
     steps = _Steps(contents, relations or [GOAL])
     views = [_cells(contents, steps, relation, words) for relation in relations]
