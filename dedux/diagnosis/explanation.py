@@ -147,6 +147,12 @@ def _find_cause(found: Explanation, contents: Contents, wanted: Item, limit: int
     if wanted.relation == GOAL and chart.runner.options.constrained and contents.rows(wanted):
         found.cause = Cause.CONSTRAINT
         return
+    last = max((arc.end for side in contents.sides[:1] for arc in side), default=None)
+    places = [wanted.args[column] for column in outline.position_columns(wanted.relation)]
+    if last is not None and any(isinstance(place, int) and place > last + 1 for place in places):
+        found.cause = Cause.INPUT
+        found.lines.append(f"The input ends at position {last}.")
+        return
     if not chart.exact:
         try:
             options = {"semiring": "boolean", "max_items": ITEMS_WITHOUT_BEAMS}
@@ -229,7 +235,7 @@ def _tell_failure(found: Explanation, contents: Contents, wanted: Item) -> Itera
         yield from table([["wanted", "by the rule", "which has"], *rows])
         rules = (missing_rule(contents, lack) for lack in attempt.lacks if isinstance(lack, Item))
         yield from (f"  {rule}" for rule in rules if rule)
-    if not found.attempts and found.cause in (Cause.GAP, Cause.INPUT):
+    if not (found.attempts or found.lines) and found.cause in (Cause.GAP, Cause.INPUT):
         yield "No fact matches it, and no rule comes near."
 
 

@@ -11,7 +11,7 @@ from dedux.diagnosis.trials import Trial
 from dedux.errors import InputError
 from dedux.formats.inputs import Encoded
 from dedux.model import Model
-from dedux.options import as_list, require_count, require_integer
+from dedux.options import as_list, require_integer, require_number
 from dedux.runtime.tasks import Use
 from dedux.syntax import nodes as n
 from dedux.values import Type, to_json
@@ -27,8 +27,12 @@ class Trials:
     def __init__(
         self, models: list[Model], inputs: Iterable[Any], count: int, longest: int, seed: int
     ) -> None:
-        require_integer("the number of inputs to generate", count)
-        require_count("the greatest length", longest)
+        for name, value, low, high in (
+            ("--generate", count, 0, 1_000_000),
+            ("--max-length", longest, 1, 100),
+        ):
+            require_integer(name, value)
+            require_number(name, value, low, high)
         self.random, self.longest, self.complete = Random(seed), longest, 0
         model = models[0]
         self.all = [Trial.of_given(model, given) for given in as_list("inputs", inputs)]
@@ -61,10 +65,13 @@ class Trials:
                 break
             self.complete = size
             yield from batch
-        share = count // (4 * len(models) * self.longest) + 1
+        # Every short length, and a few of the longer ones.
+        lengths = [k for k in (*range(1, 9), 12, 16, 24, 32, 48, 64) if k < self.longest]
+        lengths.append(self.longest)
+        share = count // (4 * len(models) * len(lengths)) + 1
         derived = [
             trial
-            for length in range(1, self.longest + 1)
+            for length in lengths
             for model, contents in zip(models, charts, strict=True)
             for trial in self._sample(model, contents, vocabularies, length, share)
         ]

@@ -11,6 +11,8 @@ def largest_pieces(contents: Contents, wanted: Item) -> list[Item]:
     relation = next(iter(outline.main_relations), None)
     if relation is None or not outline.is_span(relation):
         return []
+    if not outline.depends_on_input(wanted.relation):
+        return []
     best: dict[tuple[int, int], tuple[float, Item]] = {}
     for args, score in contents.all_of(relation):
         span = outline.extent(item := Item(relation, args))

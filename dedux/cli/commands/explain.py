@@ -29,6 +29,8 @@ def _explain(spec: Spec, /, **flags: Any) -> None:
             raise OptionError("--reference takes no --target-input, --query or --all-steps")
         if not Path(references).exists():
             raise OptionError(f"{references}: no such file")
+        if spec.interface.has_brackets or not spec.interface.has_output:
+            raise OptionError("--reference needs a spec whose goal yields words, and no brackets")
         flags["constrained"] = True
     model = spec.load(**flags)
     judges = model.options.constrained and not asked
