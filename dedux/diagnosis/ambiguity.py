@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from dedux.analysis.outline import Outline
-from dedux.diagnosis.comparison import coverage
 from dedux.diagnosis.generation import Trials
 from dedux.diagnosis.partial import show_item
-from dedux.diagnosis.trials import Trial, smallest
+from dedux.diagnosis.trials import Hunt, Trial, smallest
 from dedux.errors import OptionError
 from dedux.layout import number, table
 from dedux.model import Model
@@ -18,32 +17,22 @@ Twins = tuple[Derivation, Derivation]
 
 
 @dataclass(repr=False)
-class Ambiguity:
+class Ambiguity(Hunt):
     outline: Outline
     depth: int
-    tried: int = 0
-    derivable: int = 0
-    failed: int = 0
-    complete: int = 0  # every input of up to this many words was tried
     cut_short: int = 0  # inputs with more than `depth` derivations
-    trial: Trial | None = None
     derivations: Twins | None = None
 
     @property
     def found(self) -> bool:
         return self.trial is not None
 
-    @property
-    def input(self) -> Any:
-        """The smallest that was found with two such derivations, as `Model.run` takes it."""
-        return self.trial and self.trial.given
-
     def __repr__(self) -> str:
         return "\n".join(self._lines())
 
     def _lines(self) -> Iterator[str]:
         if not self.derivations:
-            yield f"{self.outline.name} shows no spurious ambiguity on {coverage(self)}"
+            yield f"{self.outline.name} shows no spurious ambiguity on {self.coverage}"
             if self.cut_short:
                 yield f"On {self.cut_short:,}, only the best {self.depth:,} derivations were seen."
             return

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from dedux.diagnosis.generation import Trials
-from dedux.diagnosis.trials import Trial, smallest
+from dedux.diagnosis.trials import Hunt, Trial, smallest
 from dedux.errors import OptionError
-from dedux.layout import counted, table
+from dedux.layout import table
 from dedux.model import Model
 from dedux.options import require_number
 from dedux.results import Result
@@ -17,24 +17,14 @@ Pair = tuple[Result, Result]
 
 
 @dataclass(repr=False)
-class Comparison:
+class Comparison(Hunt):
     names: tuple[str, str]
     semiring: str
-    tried: int = 0
-    derivable: int = 0  # under either model
-    failed: int = 0  # under both
-    complete: int = 0  # every input of up to this many words was tried
-    trial: Trial | None = None
-    results: Pair | None = None  # on that input
+    results: Pair | None = None  # on the input that tells them apart
 
     @property
     def same(self) -> bool:
         return self.trial is None
-
-    @property
-    def input(self) -> Any:
-        """The smallest that was found on which they differ, as `Model.run` takes it."""
-        return self.trial and self.trial.given
 
     def __repr__(self) -> str:
         return "\n".join(self._lines())
@@ -47,16 +37,7 @@ class Comparison:
             yield "Their values on it are:"
             yield from table(map(_row, self.names, self.results))
             return
-        yield f"{both} agree under {self.semiring} on {coverage(self)}"
-
-
-def coverage(found: Any) -> str:
-    """What a search for a counterexample looked at."""
-    text = f"{counted(found.tried, 'input')}, {found.derivable:,} with a derivation"
-    text += f", {found.failed:,} that failed" * bool(found.failed)
-    if found.complete:
-        text += f". They include all of up to {counted(found.complete, 'word')}"
-    return text + "." + "\nThat shows little; give inputs that have one." * (not found.derivable)
+        yield f"{both} agree under {self.semiring} on {self.coverage}"
 
 
 def _row(name: str, result: Result) -> list[str]:

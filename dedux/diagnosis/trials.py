@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dedux.formats.lattices import is_plf, split_words
+from dedux.layout import counted
 from dedux.model import Model
 
 
@@ -97,6 +98,30 @@ def _has_markup(line: str) -> bool:
 @dataclass(eq=False)
 class _Given:
     value: Any
+
+
+@dataclass(repr=False, kw_only=True)
+class Hunt:
+    """What a search for a counterexample looked at, and what it found."""
+
+    tried: int = 0
+    derivable: int = 0
+    failed: int = 0
+    complete: int = 0  # every input of up to this many words was tried
+    trial: Trial | None = None
+
+    @property
+    def input(self) -> Any:
+        """The smallest counterexample that was found, as `Model.run` takes it."""
+        return self.trial and self.trial.given
+
+    @property
+    def coverage(self) -> str:
+        text = f"{counted(self.tried, 'input')}, {self.derivable:,} with a derivation"
+        text += f", {self.failed:,} that failed" * bool(self.failed)
+        if self.complete:
+            text += f". They include all of up to {counted(self.complete, 'word')}"
+        return text + "." + "\nThat shows little; give inputs that have one." * (not self.derivable)
 
 
 def smallest(

@@ -22,6 +22,12 @@ upto(0).
 upto(J) <- upto(I), word(W, I, J), not stop(I) yields upto W.
 goal <- length(N), upto(N), N > 0.
 """
+PATHS = """input arc(from: int, to: int).
+param longest = 9.
+at(0).
+at(J) <- at(I), arc(I, J), I < J, J - I <= longest.
+goal <- at(3).
+"""
 
 
 @pytest.fixture(scope="module")
@@ -56,18 +62,15 @@ def test_generated_sentences_come_from_the_grammar(duck):
 
 
 def test_facts_are_generated_and_cut_down():
-    paths = """input arc(from: int, to: int).
-    param longest = 9.
-    at(0).
-    at(J) <- at(I), arc(I, J), I < J, J - I <= longest.
-    goal <- at(3)."""
-    found = dedux.compare(*(dedux.load(paths, semiring="inside", longest=k) for k in (9, 2)))
+    found = dedux.compare(*(dedux.load(PATHS, semiring="inside", longest=k) for k in (9, 2)))
     assert [row[:2] for row in found.input["arc"]] == [[0, 3]]
 
 
-def test_specs_that_read_different_things_are_refused(chain):
-    with pytest.raises(dedux.OptionError, match="one reads text, and the other bitext"):
-        dedux.compare(chain, dedux.load("itg", facts=GRAMMARS / "itg"))
+def test_what_cannot_be_compared_is_refused(chain):
+    with pytest.raises(dedux.OptionError, match="one reads text, and the other facts"):
+        dedux.compare(chain, dedux.load(PATHS, semiring="inside"))
+    with pytest.raises(dedux.OptionError, match="--max-length"):
+        dedux.compare(chain, chain, max_length=100_000)
 
 
 def test_spurious_ambiguity(duck):

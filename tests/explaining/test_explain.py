@@ -86,6 +86,11 @@ def test_a_gap_in_a_trie_is_told_as_a_rule(chinese):
     assert "No rule starts with `guojia`." in repr(found)
 
 
+def test_a_position_past_the_end(duck):
+    found = dedux.explain(duck, "I saw her duck", "span(_, 0, 9)")
+    assert (found.cause, found.attempts) == (Cause.INPUT, [])
+
+
 def test_a_limit_is_named(chinese):
     found = dedux.explain(changed(chinese, span_limit=2), CHINESE, 'span("X", 2, 5)')
     assert found.cause is Cause.TEST
