@@ -6,7 +6,7 @@
 
 enum { CHUNK_SIZE = 1 << 18, BIG_ARENA = 1 << 23, MAX_SPARE_BYTES = 1 << 26 };
 
-enum { REGION_CHUNK_SIZE = 1 << 16 }; /* small, to fill the holes that tables leave as they grow */
+enum { REGION_CHUNK_SIZE = DX_LARGE }; /* small, to fill the holes that tables leave as they grow */
 
 struct DxBlock {
     DxBlock *next, **link; /* `link` is the pointer that points here */

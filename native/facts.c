@@ -4,8 +4,8 @@
 static double feature_score(const DxChart *chart, const DxFact *fact) {
     const DxTemplate *template = dx_fact_template(fact);
     double score = 0;
-    for (uint32_t i = 0; i < fact->feature_count; i++)
-        score += dx_weight(chart, dx_fact_feature(fact, i)) * dx_fact_value(fact, i);
+    for (DxFeatureCursor at = dx_fact_features(fact); dx_next_feature(&at);)
+        score += dx_weight(chart, at.name) * at.value;
     if (template)
         score += dx_weight(chart, chart->setup.penalty_name) * chart->setup.word_penalty *
                  (template->length - template->gap_count);
@@ -47,7 +47,7 @@ static DxEdge *load(DxChart *chart, int number, const DxFact *fact) {
     const DxRelation *relation = &chart->program->relations[number];
     DxValue value;
     if (!weigh(chart, relation, fact, &value)) return NULL;
-    DxItem *item = dx_item(chart, number, fact->args);
+    DxItem *item = dx_item(chart, number, dx_fact_args(fact));
     if (!relation->semiring) return NULL;
     return dx_contribute(chart, relation->semiring, item, DX_FACT, &value, NULL, 0, 1);
 }
@@ -55,7 +55,7 @@ static DxEdge *load(DxChart *chart, int number, const DxFact *fact) {
 static void load_dense(DxChart *chart, int number, const DxSource *source, bool per_input) {
     size_t size = sizeof(DxFact) + 8 * ((size_t)source->arity + 1);
     DxFact *fact = dx_zeroed(&chart->store.arena, size);
-    *fact = (DxFact){.arity = (uint8_t)source->arity,
+    *fact = (DxFact){.arg_count = (uint8_t)source->arity,
                      .has_weight = true,
                      .is_log = true,
                      .per_input = per_input};
@@ -101,8 +101,8 @@ static DxFact **cluster(DxArena *arena, DxFact *const *facts, size_t count, int 
     Cluster *first = NULL, **link = &first, **of_fact = dx_alloc(arena, count * sizeof *of_fact);
     dx_map_init(arena, &by_key);
     for (size_t i = 0; i < count; i++) {
-        if (!(of_fact[i] = dx_map_get(&by_key, facts[i]->args[column]))) {
-            dx_map_put(arena, &by_key, facts[i]->args[column],
+        if (!(of_fact[i] = dx_map_get(&by_key, dx_fact_args(facts[i])[column]))) {
+            dx_map_put(arena, &by_key, dx_fact_args(facts[i])[column],
                        *link = of_fact[i] = DX_NEW(arena, Cluster, 1));
             link = &of_fact[i]->next;
         }
@@ -122,7 +122,7 @@ static bool is_scattered(DxFact *const *facts, size_t count, int column) {
     if (column < 0 || count < CACHED_FACTS) return false;
     size_t repeats = 0;
     for (size_t i = 1; i < count; i += count / SAMPLE)
-        repeats += facts[i]->args[column] == facts[i - 1]->args[column];
+        repeats += dx_fact_args(facts[i])[column] == dx_fact_args(facts[i - 1])[column];
     return repeats < SAMPLE / 10;
 }
 

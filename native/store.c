@@ -44,103 +44,6 @@ void dx_store_free(DxStore *store) {
 
 const DxFault *dx_store_fault(const DxStore *store) { return &store->arena.fault; }
 
-/* Real grammars have a tenth as many distinct feature values as features. */
-enum { RECENT_BITS = 16, MANY_VALUES = 1 << 16 };
-
-typedef struct DxRecent {
-    uint32_t hash, size;
-    const char *place;
-} Recent;
-
-/* A fact that is being packed. */
-typedef struct {
-    DxStore *store;
-    char *end;
-} Packer;
-
-static bool is_near(const void *holder, const void *place) {
-    intptr_t distance = ((intptr_t)place - (intptr_t)holder) / 4;
-    return place && distance == (DxNear)distance;
-}
-
-static DxNear near(const void *holder, const void *place) {
-    return (DxNear)(((intptr_t)place - (intptr_t)holder) / 4);
-}
-
-DX_INLINE void *append(Packer *packer, const void *data, size_t size) {
-    packer->end += size;
-    return memcpy(packer->end - size, data, size);
-}
-
-/* Refers to an earlier copy, or else appends one. */
-DX_INLINE DxNear share(Packer *packer, const void *holder, const void *data, size_t size) {
-    if (!packer->store->recent) return near(holder, append(packer, data, size));
-    uint64_t hash = 0;
-    for (uint32_t i = 0, word; i < size; i += sizeof word)
-        memcpy(&word, (const char *)data + i, sizeof word), hash = dx_mix(hash, word);
-    Recent *recent = &packer->store->recent[hash >> (64 - RECENT_BITS)];
-    if (recent->hash != (uint32_t)hash || recent->size != size || !is_near(holder, recent->place) ||
-        memcmp(recent->place, data, size))
-        *recent = (Recent){(uint32_t)hash, (uint32_t)size, append(packer, data, size)};
-    return near(holder, recent->place);
-}
-
-/* Neighbouring facts nearly always name the same features. */
-static DxNear share_names(Packer *packer, const DxSource *list, const DxFact *fact,
-                          const int32_t *names) {
-    size_t size = fact->feature_count * sizeof *names;
-    const DxFact *previous = list->facts.count ? DX_LAST(list->facts) : NULL;
-    const void *known = previous && previous->feature_count == fact->feature_count
-                            ? dx_near(previous, previous->feature_names)
-                            : NULL;
-    return is_near(fact, known) && !memcmp(known, names, size) ? near(fact, known)
-                                                               : share(packer, fact, names, size);
-}
-
-DxFact *dx_add_fact_with(DxStore *store, int32_t source, const DxWord *args, DxFactParts parts) {
-    if (source < 0) return NULL;
-    DxArena *arena = &store->arena;
-    DxSource *list = &store->sources[source];
-    const int32_t *links = dx_template_links(parts.template);
-    size_t count = parts.features.count,
-           links_size = links ? (1 + (size_t)*links) * sizeof *links : 0,
-           template_size =
-               parts.template ? sizeof(DxTemplate) + parts.template->length * sizeof(int32_t) : 0;
-    if (count > UINT16_MAX) dx_fail(arena, "a fact may have at most %d features", UINT16_MAX);
-    if ((store->value_count += count) > MANY_VALUES && !store->recent)
-        store->recent = DX_NEW(arena, Recent, 1 << RECENT_BITS);
-
-    size_t most = sizeof(DxFact) + 8 * ((size_t)list->arity + 1) + template_size + links_size +
-                  count * (sizeof(DxNear) + sizeof(double) + sizeof(int32_t));
-    DxFact *fact = dx_alloc(arena, most);
-    *fact = (DxFact){.index = (uint32_t)list->facts.count,
-                     .feature_count = (uint16_t)count,
-                     .arity = (uint8_t)list->arity,
-                     .has_weight = parts.weight && !isnan(*parts.weight),
-                     .has_template = parts.template,
-                     .per_input = store->per_input};
-    for (int i = 0; i < list->arity; i++) fact->args[i] = args[i];
-    if (fact->has_weight) memcpy(fact->args + list->arity, parts.weight, sizeof(double));
-    DxNear *values = (DxNear *)dx_value_places(fact);
-    Packer packer = {store, (char *)(values + count)};
-    DxTemplate *template = parts.template ? append(&packer, parts.template, template_size) : NULL;
-    if (links) template->links = share(&packer, template, links, links_size);
-    for (size_t i = 0; i < count; i++)
-        values[i] = share(&packer, fact, &parts.features.values[i], sizeof(double));
-    if (count) fact->feature_names = share_names(&packer, list, fact, parts.features.names);
-    dx_shorten_last(arena, fact, most, (size_t)(packer.end - (char *)fact));
-    DX_PUSH(arena, list->facts, fact);
-    return fact;
-}
-
-void dx_store_settle(DxStore *store) {
-    if (store->recent) dx_release(&store->arena, store->recent, sizeof(Recent) << RECENT_BITS);
-    store->recent = NULL;
-    store->value_count = 0;
-    for (DxSource *list = store->sources; list < store->sources + store->source_count; list++)
-        DX_TRIM(&store->arena, list->facts);
-}
-
 bool dx_store_add(DxStore *store, const char *wire, size_t size) {
     DX_GUARD(&store->arena, false);
     dx_read_facts(store, (DxBytes){wire, size});
@@ -186,13 +89,14 @@ DxBytes dx_store_list(DxStore *scratch, const DxStore *store, int32_t source) {
     for (size_t i = 0; i < list->facts.count; i++) {
         const DxFact *fact = list->facts.at[i];
         for (int column = 0; column < list->arity; column++)
-            dx_write_column(&writer, fact->args[column], list->types[column]);
+            dx_write_column(&writer, dx_fact_args(fact)[column], list->types[column]);
         dx_write_list(&writer, (size_t)list->arity);
-        for (uint32_t f = 0; f < fact->feature_count; f++) {
-            dx_write_term(&writer, dx_fact_feature(fact, f));
-            dx_write_float(&writer, dx_fact_value(fact, f));
+        size_t count = 0;
+        for (DxFeatureCursor at = dx_fact_features(fact); dx_next_feature(&at); count += 2) {
+            dx_write_term(&writer, at.name);
+            dx_write_float(&writer, at.value);
         }
-        dx_write_list(&writer, 2 * (size_t)fact->feature_count);
+        dx_write_list(&writer, count);
     }
     return dx_written(&writer);
 }

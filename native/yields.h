@@ -44,8 +44,8 @@ DX_INLINE void dx_visit_features(const DxChart *chart, const DxEdge *edge, DxFea
     if (edge->rule == DX_FACT) {
         const DxFact *fact = dx_edge_fact(edge);
         const DxTemplate *template = dx_fact_template(fact);
-        for (uint32_t i = 0; i < fact->feature_count; i++)
-            visit(context, dx_fact_feature(fact, i), dx_fact_value(fact, i));
+        for (DxFeatureCursor at = dx_fact_features(fact); dx_next_feature(&at);)
+            visit(context, at.name, at.value);
         if (template)
             visit(context, chart->setup.penalty_name,
                   chart->setup.word_penalty * (template->length - template->gap_count));
