@@ -124,6 +124,7 @@ static void note_gains(DxChart *chart, int relation) {
 static void review_finished(DxChart *model, int relation) {
     const DxRelation *about = &model->program->relations[relation];
     dx_review_table(model, relation);
+    DX_TRIM(&model->store.arena, model->tables[relation].items);
     for (int i = 0; i < about->index_count; i++)
         dx_keyed_review(&model->store.arena, &model->tables[relation].indexes[i],
                         about->key_lengths[i], offsetof(DxGroup, key), NULL);
