@@ -3,32 +3,42 @@
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from dedux.errors import DeduxError, ModelError
 from dedux.runtime.wire import to_text
 
 CHUNK_SIZE = 1 << 17
-_MAGIC, _ENDINGS = (
-    (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"),
-    (".gz", ".bz2", ".xz", ".zst"),
-)
+_GZIP = b"\x1f\x8b"
+_MAGIC = (_GZIP, b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_ENDINGS = (".gz", ".bz2", ".xz", ".zst")
 CARRIAGE_RETURNS = "expected lines that end in LF or CRLF, but found a carriage return alone"
+
+
+def _decompressed(raw: BufferedReader, path: Path) -> IO[bytes]:
+    """The usual cases do without xopen, which takes longer to import than a cached model to
+    load."""
+    start = raw.peek(6)
+    if not (start.startswith(_MAGIC) or path.name.endswith(_ENDINGS)):
+        return raw
+    if start.startswith(_GZIP):
+        with suppress(ImportError):  # it is not made for every processor
+            from isal.igzip import IGzipFile
+
+            return cast(IO[bytes], IGzipFile(fileobj=raw))  # type: ignore[no-untyped-call]
+    from xopen import xopen
+
+    return xopen(raw, "rb", threads=0)
 
 
 @contextmanager
 def open_binary(path: Path) -> Iterator[IO[bytes]]:
     try:
-        with path.open("rb") as raw:
-            if not (raw.peek(6).startswith(_MAGIC) or path.name.endswith(_ENDINGS)):
-                yield raw
-                return
-            from xopen import xopen  # it takes longer to import than a cached model does to load
-
-            with xopen(raw, "rb", threads=0) as file:
-                yield file
+        with path.open("rb") as raw, _decompressed(raw, path) as file:
+            yield file
     except ModelError:
         raise
     except FileNotFoundError:
