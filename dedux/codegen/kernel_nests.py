@@ -77,8 +77,23 @@ class NestWriter:
             self.out.line(f"if (low > high) {SKIP}")
         if nest.picks_rows:
             masks.append(self._pick_rows())
+        elif self.by_rows:
+            self._skip_empty_sum()
         outer += [scope.evaluate_row(x.literals) for x in nest.outer if isinstance(x, EvaluateRow)]
         return outer, " & ".join(masks) or "UINT64_MAX"
+
+    def _skip_empty_sum(self) -> None:
+        """If no item that scales the rows exists, no head row is made. In a dense chart the search
+        ends at once."""
+        steps, derived = self.nest.inner, self.storage.kernel.derived
+        for end, step in enumerate(steps, 1):
+            if isinstance(step, Load) and not step.moves and step.layout.table in derived:
+                with self.out.block(""), ExitStack() as loops:
+                    self.scope.steps(steps[:end], loops, skips_zeros=True)
+                    self.out.line("goto has_terms;")
+                self.out.line(SKIP)
+                self.out.line("has_terms:;")
+                return
 
     def _pick_rows(self) -> str:
         scope, out, (loop, *loads) = self.scope, self.out, self.nest.inner
