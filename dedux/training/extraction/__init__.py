@@ -2,7 +2,7 @@
 
 >>> index = build_index("train.de", "train.en", "train.links", out="model/bitext.index")
 >>> extractor = Extractor("model/bitext.index", "hiero")
->>> dedux.load("hiero", grammar=extractor, lm="lm.arpa", weights=extractor.initial_weights)
+>>> dedux.load("hiero", grammar=extractor, lm="lm.arpa", weights="weights")
 """
 
 from dedux.training.extraction.building import build_index

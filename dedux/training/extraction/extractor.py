@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import accumulate, count, takewhile
+from operator import attrgetter
 from os import PathLike
 from typing import Any
 
@@ -16,7 +17,6 @@ from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import EPSILON, UNKNOWN_WORD, library
 from dedux.training.extraction.rules import Rules
 from dedux.training.extraction.settings import (
-    INITIAL_WEIGHTS,
     REORDERINGS,
     Settings,
     choose_settings,
@@ -72,15 +72,6 @@ class Extractor:
     def __repr__(self) -> str:
         return f"Extractor({self.index!r}, {self.settings!r})"
 
-    @property
-    def feature_names(self) -> tuple[str, ...]:
-        return (*self.settings.features, *self.user_features)
-
-    @property
-    def initial_weights(self) -> dict[str, float]:
-        """Weights of the rules' features from which to tune, for a language model's of 0.5."""
-        return {name: INITIAL_WEIGHTS.get(name, 0.0) for name in self.feature_names}
-
     def rules(self, given: Any, input_format: str = "auto", leave_out: int | None = None) -> Rules:
         """The rules of a sentence, a list of words, or any path of a lattice.
 
@@ -98,17 +89,18 @@ class Extractor:
         return self.find(query, lattice, max_memory, leave_out)
 
     def encode(self, lattice: Lattice) -> dict[str, list[int]]:
-        """The arrays of a DxQuery. The arcs of a Lattice ascend by their starts."""
+        """The arrays of a DxQuery."""
         numbers, leaving = self.index.source_numbers, [0] * (lattice.final + 2)
-        for arc in lattice.arcs:
+        forwards = (arc for arc in lattice.arcs if 0 <= arc.start < arc.end <= lattice.final)
+        arcs = sorted(forwards, key=attrgetter("start"))
+        for arc in arcs:
             leaving[arc.start + 1] += 1
         return {
             "first_arc": list(accumulate(leaving)),
             "words": [
-                EPSILON if arc.word is None else numbers.get(arc.word, UNKNOWN_WORD)
-                for arc in lattice.arcs
+                EPSILON if arc.word is None else numbers.get(arc.word, UNKNOWN_WORD) for arc in arcs
             ],
-            "ends": [arc.end for arc in lattice.arcs],
+            "ends": [arc.end for arc in arcs],
         }
 
     def find(

@@ -66,19 +66,13 @@ PRESETS = {
     "cdec": Settings(),
     "moses": _MOSES,
     "hiero": Settings(max_targets=20, features=(*CDEC, "FgivenE", *SMOOTHED, *SHAPE)),
-    "phrase": replace(_MOSES, samples=300, max_targets=20, features=(*CDEC, *MOSES, *SMOOTHED)),
-}
-
-# Where tuning may start. A feature that is not here starts at 0.
-INITIAL_WEIGHTS = {
-    "EgivenFCoherent": -0.45,
-    "SampleCountF": -0.14,
-    "CountEF": 0.25,
-    "MaxLexFgivenE": -0.24,
-    "MaxLexEgivenF": -0.12,
-    "IsSingletonF": -0.05,
-    "IsSingletonFE": -0.2,
-    "FgivenE": -0.1,
+    "phrase": replace(
+        _MOSES,
+        samples=300,
+        max_targets=20,
+        reordering="phrase",
+        features=(*CDEC, *MOSES, *SMOOTHED),
+    ),
 }
 
 
