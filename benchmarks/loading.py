@@ -10,7 +10,6 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.measure import DEDUX, MeasureError, format_table, run
@@ -25,35 +24,29 @@ MODELS = (
 PEER_FLAGS = {"cdec": ("--quiet", "-c"), "moses2": ("-threads", "1", "-f")}
 
 
-def measure(
-    command: Sequence[str], folder: Path, repeats: int, prepare: Callable[[], None] = lambda: None
-) -> list[str]:
-    """Each time is the least of `repeats` runs."""
-    lines = (folder / "input.txt").read_bytes().splitlines(keepends=True)
-    elapsed, used = [], []
-    for _ in range(repeats):
-        prepare()
-        start = time.perf_counter()
-        used.append(run(command, lines[0], folder).seconds)
-        elapsed.append(time.perf_counter() - start)
-    prepare()
-    peak = run(command, b"".join(lines), folder).peak_mb
-    return [f"{min(elapsed):.2f}", f"{min(used):.2f}", f"{peak:.0f}"]
+def compare(folder: Path, peers: dict[str, str], limit: int | None, repeats: int) -> str:
+    lines = (folder / "input.txt").read_bytes().splitlines(keepends=True)[:limit]
 
-
-def compare(folder: Path, peers: dict[str, str], repeats: int) -> str:
-    def forget() -> None:
-        run([*DEDUX, "cache", "--clear-models"], b"", folder)
+    def measure(command: list[str], from_text: bool = False) -> list[str]:
+        runs, elapsed = [], []
+        for given in [*[lines[0]] * repeats, b"".join(lines)]:
+            if from_text:
+                run([*DEDUX, "cache", "--clear-models"], b"", folder)
+            start = time.perf_counter()
+            runs.append(run(command, given, folder))
+            elapsed.append(time.perf_counter() - start)
+        seconds = min(x.seconds for x in runs[:-1])
+        return [f"{min(elapsed[:-1]):.2f}", f"{seconds:.2f}", f"{runs[-1].peak_mb:.0f}"]
 
     rows = [["", "elapsed (s)", "CPU (s)", "peak memory (MB)"]]
     for spec, config, peer in MODELS:
         ours = [*DEDUX, "run", spec, "--config", config, "--threads", "1"]
         run(ours, b"", folder)  # builds the C, and fills the page cache
-        rows.append([f"{config}: dedux from text", *measure(ours, folder, repeats, forget)])
-        rows.append([f"{config}: dedux from the cache", *measure(ours, folder, repeats)])
+        rows.append([f"{config}: dedux from text", *measure(ours, from_text=True)])
+        rows.append([f"{config}: dedux from the cache", *measure(ours)])
         if peer in peers:
             theirs = [peers[peer], *PEER_FLAGS[peer], config]
-            rows.append([f"{config}: {peer} from text", *measure(theirs, folder, repeats)])
+            rows.append([f"{config}: {peer} from text", *measure(theirs)])
     return f"{folder.name}\n{format_table(rows)}\n"
 
 
@@ -63,6 +56,7 @@ def main() -> None:
     add("--data", metavar="DIR", type=Path, required=True, help="holds SYSTEM/ or data/SYSTEM/")
     add("--cdec", metavar="PATH", help="cdec's decoder")
     add("--moses2", metavar="PATH", help="Moses2's decoder")
+    add("--sentences", metavar="N", type=int, help="measure memory on only the first N")
     add("--repeats", metavar="N", type=int, default=3, help="take the least time of N runs")
     args = parser.parse_args()
 
@@ -70,8 +64,8 @@ def main() -> None:
     for path in (data / system / config for system in SYSTEMS for _, config, _ in MODELS):
         if not path.is_file():
             parser.error(f"--data: there is no {path}")
-    if args.repeats < 1:
-        parser.error("--repeats must be 1 or more")
+    if args.repeats < 1 or (args.sentences is not None and args.sentences < 1):
+        parser.error("--repeats and --sentences must be 1 or more")
     peers = {}
     for peer in filter(vars(args).get, PEER_FLAGS):
         if not (found := shutil.which(vars(args)[peer])):
@@ -82,7 +76,7 @@ def main() -> None:
         os.environ["DEDUX_CACHE"] = cache
         try:
             for system in SYSTEMS:
-                print(compare(data / system, peers, args.repeats), flush=True)
+                print(compare(data / system, peers, args.sentences, args.repeats), flush=True)
         except MeasureError as error:
             sys.exit(f"{parser.prog}: error: {error}")
 
