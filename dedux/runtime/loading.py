@@ -149,7 +149,7 @@ def _read_facts(
     store, start = files.read(
         sources,
         [path for entries in lasting.values() for path in _paths(entries)],
-        (sources, [(d, len(entries)) for d, entries in lasting.items()]),
+        (sources, numbers, [(d, len(entries)) for d, entries in lasting.items()]),
         lambda store: fill_layer(store, numbers, list(lasting)),
     )
     if rest := [d for d in given if d not in lasting]:

@@ -241,10 +241,12 @@ def test_facts_with_rows_beside_them_and_errors_that_name_a_line(
         assert spec.load(a="a.tsv", b=[(n, 2.0)]).run().value == pytest.approx(math.log(2 * n))
     assert spec.load(a="a.tsv", b=[(1,)]).run().value == pytest.approx(math.log(3))
     assert reads == ["a.tsv"]
+    assert spec.load(a="a.tsv").run().value == pytest.approx(math.log(3))
+    reads.clear()
 
     with open("a.tsv", "a") as file:
         file.write("1\t-1\n")
     for name in ("a.tsv", str(tmp_path / "a.tsv")):
         with pytest.raises(dedux.ModelError, match=f"^{name}:50001: a weight is negative"):
             spec.load(a=name, b=[(1,)])
-    assert reads == ["a.tsv"] * 2
+    assert reads == ["a.tsv"]
