@@ -14,8 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import dedux
-from benchmarks.hiero import positive
-from benchmarks.measure import DEDUX, MeasureError, Run, format_table, ratio, run
+from benchmarks.measure import DEDUX, MeasureError, Run, format_table, positive, ratio, run
 from dedux.training.align.decoding import symmetrise
 from dedux.training.error_rate import alignment_error_rate
 from dedux.training.output import write_lines

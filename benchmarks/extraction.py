@@ -11,8 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.hiero import positive
-from benchmarks.measure import DEDUX, MeasureError, format_table, ratio, run, time_apart
+from benchmarks.measure import DEDUX, MeasureError, format_table, positive, ratio, run, time_apart
 from dedux.formats.files import read_chunks, read_lines
 
 CORPORA = {"multi30k-de-en": "de", "bible-es-en": "es"}

@@ -1,5 +1,6 @@
 """Measures a command from outside: its CPU time and peak memory, as the kernel accounts them."""
 
+import argparse
 import os
 import shlex
 import subprocess
@@ -22,6 +23,7 @@ class Run:
     seconds: float  # user and system time, over all threads
     peak_mb: float
     output: str
+    errors: str
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,8 @@ def run(command: Sequence[str], stdin: bytes, folder: Path) -> Run:
         # Unlike getrusage, this gives the peak of this child alone.
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
+        errors.seek(0)
         if child.returncode:
-            errors.seek(0)
             raise MeasureError(
                 f"`{shlex.join(command)}` exited with status {child.returncode}:\n"
                 + errors.read().decode(errors="replace")[-2000:]
@@ -58,6 +60,7 @@ def run(command: Sequence[str], stdin: bytes, folder: Path) -> Run:
             usage.ru_utime + usage.ru_stime,
             usage.ru_maxrss / _MAXRSS_PER_MB,
             output.read().decode(errors="replace"),
+            errors.read().decode(errors="replace"),
         )
 
 
@@ -84,3 +87,10 @@ def format_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
     )
+
+
+def positive(text: str) -> int:
+    """For argparse."""
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected 1 or more, not {text}")
+    return int(text)

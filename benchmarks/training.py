@@ -12,8 +12,7 @@ import time
 from pathlib import Path
 
 import dedux
-from benchmarks.hiero import positive
-from benchmarks.measure import DEDUX, MeasureError, format_table, ratio, run
+from benchmarks.measure import DEDUX, MeasureError, format_table, positive, ratio, run
 from dedux.training.output import write_lines
 from dedux.training.text import read_sentences
 from dedux.training.train import SYSTEMS

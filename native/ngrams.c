@@ -29,11 +29,18 @@ DX_INLINE DxNgramSlot *next_slot(const DxNgramTable *table, DxNgramSlot *slot) {
     return slot + 1 == table->slots + table->size ? table->slots : slot + 1;
 }
 
+DX_INLINE uint64_t *filter_word(const DxNgrams *model, uint32_t hash) {
+    return &model->filter[hash * (uint64_t)model->filter_size >> 32];
+}
+
+DX_INLINE uint64_t filter_bits(uint32_t hash) { return 1ull << hash % 64 | 1ull << hash / 64 % 64; }
+
 DX_INLINE uint32_t find(const DxNgrams *model, uint32_t prefix, uint32_t word) {
     if (!prefix) return word;
     if (!(model->ngrams.at[prefix].followers & follower_bit(word))) return 0;
     const DxNgramTable *table = table_after(model, prefix);
     uint32_t hash = hash_of(prefix, word);
+    if (table == &model->bigrams && ~*filter_word(model, hash) & filter_bits(hash)) return 0;
     for (DxNgramSlot *slot = first_slot(table, hash); slot->ngram; slot = next_slot(table, slot)) {
         const DxNgram *g = &model->ngrams.at[slot->ngram];
         if (slot->hash == hash && g->prefix == prefix && g->word == word) return slot->ngram;
@@ -68,6 +75,8 @@ void dx_ngrams_init(DxNgrams *model, DxTerms *vocabulary, int order,
         *sum = DX_MIN(*sum + (size_t)expected_by_length[length], 1 << 25);
     }
     resize(arena, &model->bigrams, expected[1]);
+    model->filter_size = expected[1] / 8 + 1;
+    model->filter = DX_NEW(arena, uint64_t, model->filter_size);
     resize(arena, &model->longer, expected[2]);
     DX_RESERVE(arena, model->ngrams, expected[0] + expected[1] + expected[2] + 2);
     DX_RESERVE(arena, model->backoffs, model->ngrams.capacity);
@@ -110,7 +119,9 @@ static uint32_t append(DxNgrams *model, uint32_t prefix, uint32_t word, double p
     if (!prefix) return id;
     DxNgramTable *table = (DxNgramTable *)table_after(model, prefix);
     if (4 * (table->count + 1) > 3 * table->size) resize(arena, table, table->size);
-    insert(table, (DxNgramSlot){hash_of(prefix, word), id});
+    uint32_t hash = hash_of(prefix, word);
+    insert(table, (DxNgramSlot){hash, id});
+    if (table == &model->bigrams) *filter_word(model, hash) |= filter_bits(hash);
     return id;
 }
 

@@ -41,6 +41,9 @@ struct DxNgrams {
     DX_VECTOR(uint32_t) term_of_unigram;
     /* Most searches are for bigrams, so those have a table that stays in the cache. */
     DxNgramTable bigrams, longer;
+    /* Most of those fail. This has two bits of one word set for each bigram. */
+    uint64_t *filter;
+    size_t filter_size;
 };
 
 /* Add the n-grams by increasing order, then finish. Adding returns false for a duplicate. */

@@ -14,7 +14,9 @@
 static const DxWidth BELOW_BEST = {0.85, 0.4}, BELOW_OTHER_ROUTES = {0.9, 0.6};
 static const DxWidth GREATEST_REGRET = {0.4, 1};
 /* What a unit of regret costs a node: units of its beam, and halvings of its limit. */
-static const double NARROWING = 0.5, HALVINGS = 0.3;
+static const double NARROWING = 0.5, HALVINGS = 0.2;
+
+static const double DEPTH_PER_HYPOTHESIS = 1.5;
 
 struct DxDemand {
     uint32_t node, next_cube;
@@ -54,7 +56,7 @@ double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width) {
 DxBeam dx_beam(const DxSearch *search, int64_t pops, DxWidth below_best) {
     /* Cube pruning spends most of its pops on states that it has already, or that lead nowhere. */
     enum { POPS_PER_HYPOTHESIS = 8 };
-    static const double MARGIN = 0.55;
+    static const double MARGIN = 0.45;
     double width = dx_beam_width(search, pops, below_best);
     int64_t limit = search->effort.doublings == INFINITY
                         ? pops
@@ -81,6 +83,13 @@ double dx_corner_count(const DxCubes *cubes, const uint32_t *nodes, size_t count
             corners += corner_count(cubes, &cubes->cubes.at[c], NULL);
     }
     return corners;
+}
+
+/* A cube whose estimate falls short of the best one's is swept less deeply. */
+static double depth_for(const DxChart *chart, DxBeam beam, double shortfall) {
+    if (!beam.limit) return INFINITY;
+    double units = beam.width < INFINITY ? DX_MAX(shortfall, 0) / chart->setup.beam_unit : 0;
+    return 1 + DEPTH_PER_HYPOTHESIS * (double)beam.limit / (1 + units);
 }
 
 void dx_fill(DxSearch *search, const uint32_t *nodes, size_t count, DxBeam beam) {
@@ -117,10 +126,11 @@ void dx_fill(DxSearch *search, const uint32_t *nodes, size_t count, DxBeam beam)
     bool corners_first = count > 1;
     for (size_t i = 0; corners_first && i < hope_count; i++)
         if (hopes[i].estimate >= sweeper->threshold - beam.margin)
-            dx_sweep(sweeper, hopes[i].cube, DX_CORNER);
+            dx_sweep(sweeper, hopes[i].cube, DX_CORNER, 1);
     for (size_t i = 0; i < hope_count; i++)
         if (hopes[i].estimate >= sweeper->threshold - beam.margin)
-            dx_sweep(sweeper, hopes[i].cube, corners_first ? DX_ALL_BUT_CORNER : DX_WHOLE_CUBE);
+            dx_sweep(sweeper, hopes[i].cube, corners_first ? DX_ALL_BUT_CORNER : DX_WHOLE_CUBE,
+                     depth_for(cubes->chart, beam, hopes[0].estimate - hopes[i].estimate));
     if (beam.limit && cubes->chart->exact)
         cubes->chart->exact = dx_corner_count(cubes, nodes, count) <= (double)sweeper->accepted;
     dx_commit(sweeper, nodes, count);

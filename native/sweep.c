@@ -3,9 +3,6 @@
 
 enum { FIRST_PLACE_BITS = 10, SORTED_BY_INSERTION = 24 };
 
-/* A corner is not tried if this many times the limit come before it along the axes. */
-static const double DEPTH_PER_HYPOTHESIS = 1.2;
-
 void dx_sweeper_init(DxSweeper *sweeper, DxChart *chart, bool keeps_rivals) {
     *sweeper =
         (DxSweeper){.keeps_rivals = keeps_rivals, .stamp = 1, .place_bits = FIRST_PLACE_BITS};
@@ -224,10 +221,6 @@ void dx_commit(DxSweeper *sweeper, const uint32_t *nodes, size_t count) {
 
 /* ---- Sweeping */
 
-static double depth_limit(const DxSweeper *sweeper) {
-    return sweeper->beam.limit ? DEPTH_PER_HYPOTHESIS * (double)sweeper->beam.limit : INFINITY;
-}
-
 /* Most runs of a template are empty, and a join costs more than a test. */
 DX_INLINE double append_run(const DxScorer *scorer, DxState *string, DxState run) {
     return dx_is_empty(run) ? 0 : dx_append(scorer, string, run);
@@ -241,7 +234,7 @@ DX_INLINE void sweep_plain(DxSweeper *sweeper, uint32_t number, DxExtent extent,
     const DxHypothesis *pool = cubes->hypotheses.at;
     const DxNode *head = &cubes->nodes.at[cube->head];
     const bool keeps_rivals = sweeper->keeps_rivals || head->cycle_end;
-    const double margin = sweeper->beam.margin, deepest = depth_limit(sweeper);
+    const double margin = sweeper->beam.margin, deepest = sweeper->depth;
     const double hope = cubes->nodes.at[cube->nodes[0]].best + cubes->nodes.at[cube->nodes[1]].best;
     const char *entry = cube->templates->entries;
     DxScored start = cube->anchored ? scorer.begin(&scorer) : (DxScored){DX_EMPTY_STATE, 0};
@@ -335,7 +328,7 @@ static void sweep_axis(DxSweeper *sweeper, const Corner *corner, int axis, doubl
         const DxScoredTemplate *template = templates ? dx_template_at(templates, i) : NULL;
         double own = template ? template->score : cubes->hypotheses.at[node->first + i].score;
         if (estimate + own < sweeper->threshold - sweeper->beam.margin ||
-            depth * (i + 1) > depth_limit(sweeper))
+            depth * (i + 1) > sweeper->depth)
             return;
         corner->picks[axis] = template ? i : node->first + i;
         if (template) corner->operands[axis] = dx_template_operand(dx_template_edge(template));
@@ -357,7 +350,8 @@ static void sweep_general(DxSweeper *sweeper, uint32_t number) {
                    cube->general->base + outlook, 1);
 }
 
-void dx_sweep(DxSweeper *sweeper, uint32_t number, DxExtent extent) {
+void dx_sweep(DxSweeper *sweeper, uint32_t number, DxExtent extent, double depth) {
+    sweeper->depth = depth;
     const DxTemplates *templates = sweeper->cubes.cubes.at[number].templates;
     if (!templates) {
         if (extent != DX_CORNER) sweep_general(sweeper, number);

@@ -22,7 +22,7 @@ typedef struct DxRival {
 typedef struct {
     DxCubes cubes;
     DxBeam beam;
-    double threshold;
+    double threshold, depth;
     bool keeps_rivals; /* everywhere; they are always kept on a cycle */
     bool improved;     /* some state is new, or better by more than rounding explains */
     uint64_t accepted;
@@ -42,8 +42,9 @@ void dx_sweeper_init(DxSweeper *sweeper, DxChart *chart, bool keeps_rivals);
 void dx_begin_sweep(DxSweeper *sweeper, DxBeam beam);
 /* Makes a filled node's hypotheses compete again. */
 void dx_offer_again(DxSweeper *sweeper, const DxNode *node);
-/* The cube's nodes must be filled. */
-void dx_sweep(DxSweeper *sweeper, uint32_t cube, DxExtent extent);
+/* The cube's nodes must be filled. A corner is not tried if the product of its ranks along the
+ * axes, each counted from 1, is more than `depth`. */
+void dx_sweep(DxSweeper *sweeper, uint32_t cube, DxExtent extent, double depth);
 /* Gives the survivors to their nodes, all of which must be listed. */
 void dx_commit(DxSweeper *sweeper, const uint32_t *nodes, size_t count);
 

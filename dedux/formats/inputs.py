@@ -18,7 +18,7 @@ from dedux.formats.suppliers import Supplied, Supplier
 from dedux.interface import Declaration, Interface
 from dedux.options import RunOptions, flag
 from dedux.readers import READERS
-from dedux.runtime.wire import encode_fact, encode_words
+from dedux.runtime.wire import encode_arc, encode_fact, encode_words
 
 SENTENCE_KEY = "sentence"
 
@@ -236,6 +236,8 @@ def _arcs(sources: Sequence[int], lattice: Lattice) -> bytes:
         encode_fact(epsilon, (start, end), None, features)
         if word is None
         else encode_fact(arc, (word, start, end), None, features)
+        if features or arc < 0
+        else encode_arc(arc, word, start, end)
         for word, start, end, features in lattice.arcs
     ]
     return b"".join(arcs) + encode_fact(final, (lattice.final,))

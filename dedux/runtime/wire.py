@@ -9,6 +9,7 @@ from dedux.values import CONS, Term, Value
 _INTEGER = Struct("=cq")
 _REAL = Struct("=cd")
 _TWO_INTEGERS = Struct("=cqcq")
+_SPAN = Struct("=cqcqcq")
 
 
 def to_bytes(text: str) -> bytes:
@@ -60,6 +61,12 @@ def encode_words(source: int, words: Sequence[str]) -> bytes:
         return b""
     texts, ending = {word: encode(word) for word in set(words)}, _TWO_INTEGERS.pack
     return b"".join([texts[word] + ending(b"i", i, b"a", source) for i, word in enumerate(words)])
+
+
+def encode_arc(source: int, word: str, start: int, end: int) -> bytes:
+    """`encode_fact` for a word of a plain sentence, where it would take longer than parsing."""
+    text = word.encode("utf-8", "surrogateescape")
+    return _INTEGER.pack(b"s", len(text)) + text + _SPAN.pack(b"i", start, b"i", end, b"a", source)
 
 
 def encode_endings(source: int, weights: Any) -> list[bytes]:
