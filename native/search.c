@@ -16,7 +16,7 @@ static const DxWidth GREATEST_REGRET = {0.4, 1};
 /* What a unit of regret costs a node: units of its beam, and halvings of its limit. */
 static const double NARROWING = 0.5, HALVINGS = 0.2;
 
-static const double DEPTH_PER_HYPOTHESIS = 1.5;
+static const double DEPTH_PER_HYPOTHESIS = 1.5, LARGE_FOREST = 8000;
 
 struct DxDemand {
     uint32_t node, next_cube;
@@ -32,6 +32,7 @@ DxSearch *dx_start_search(DxChart *chart, bool keeps_rivals, DxEffort effort) {
     DxSearch *search = DX_NEW(&chart->store.arena, DxSearch, 1);
     dx_sweeper_init(&search->sweeper, chart, keeps_rivals);
     search->effort = effort;
+    search->share = 1;
     for (int r = 0; r < chart->program->relation_count; r++) {
         search->widest_limit = DX_MAX(search->widest_limit, chart->setup.controls[r].pop_limit);
         search->has_stacks |= chart->setup.controls[r].is_stacked;
@@ -44,7 +45,8 @@ int64_t dx_pop_limit(const DxSearch *search, int relation) {
     int64_t limit = chart->setup.controls[relation].pop_limit;
     if (!limit && chart->program->relations[relation].shape == DX_TUPLE)
         limit = search->widest_limit;
-    return (int64_t)DX_MIN((double)limit * (double)search->effort.factor, 0x1p30);
+    return (int64_t)ceil(
+        DX_MIN((double)limit * (double)search->effort.factor * search->share, 0x1p30));
 }
 
 double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width) {
@@ -337,6 +339,9 @@ DxItem *dx_finish_search(DxSearch *search, DxItem *item, bool with_features) {
     uint32_t goal = dx_node_of(cubes, item);
     if (cubes->nodes.at[goal].inside == -INFINITY) return NULL;
     if (has_few_derivations(search, goal)) search->effort.doublings = INFINITY;
+    /* A small forest has fewer places to go wrong, and runs the same risk with less effort. */
+    if (search->effort.doublings < INFINITY)
+        search->share = fmin(fmax(sqrt((double)cubes->cubes.count / LARGE_FOREST), 0.7), 1);
     survey(search, goal);
     /* The output's prefixes go first, and for each the cubes that add least to an earlier one. */
     DxNode *nodes = cubes->nodes.at, *end = nodes + cubes->nodes.count;

@@ -15,6 +15,7 @@ typedef struct {
 struct DxSearch {
     DxSweeper sweeper;
     DxEffort effort;
+    double share; /* of the pop limits that a forest of this size needs */
     bool has_stacks;
     int64_t widest_limit; /* for the tuples that have no pop limit of their own */
     DX_VECTOR(struct DxDemand) demands;
