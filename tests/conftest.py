@@ -7,6 +7,9 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 
+# Most of the suite's time would go on optimising specs. Those in `real_data/` are built as usual.
+os.environ.setdefault("DEDUX_SPEC_CFLAGS", "-Og")
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -158,7 +158,6 @@ def test_code(page, needs, tmp_path):
         "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
         "PYTHONPATH": str(ROOT),
         # The inputs are tiny, so most of the time would go on optimising the C.
-        "DEDUX_CFLAGS": os.environ.get("DEDUX_CFLAGS", "-O0"),
     }
     done = subprocess.run(
         [sys.executable, __file__, page, needs],

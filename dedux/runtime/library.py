@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -116,7 +117,8 @@ def core() -> Core:
 
 
 def _flags(compiled: Compiled) -> tuple[str, ...]:
-    return cc.vector_settings() if compiled.has_kernel else ()
+    vectors = cc.vector_settings() if compiled.has_kernel else ()
+    return (*vectors, *shlex.split(os.environ.get("DEDUX_SPEC_CFLAGS", "")))
 
 
 def program_key(compiled: Compiled) -> str:
