@@ -38,11 +38,19 @@ DxChart *dx_model_new_in(DxRegion *region, const DxProgram *program, const DxSto
     return new_chart(region, program, NULL, store);
 }
 
+/* glibc returns large blocks to the system, to be faulted in again by the next input, until it has
+ * seen a larger one freed. Loading outside a region does that in passing. */
+static void have_malloc_keep_large_blocks(void) {
+    void *volatile block = malloc(1 << 23);
+    free(block);
+}
+
 DxChart *dx_model_reuse(const DxChart *derived, const DxProgram *program,
                         const DxSettings *settings) {
     size_t size = sizeof(DxControl) * (size_t)program->relation_count;
     DxChart *model = malloc(sizeof *model + size);
     if (!model) return NULL;
+    have_malloc_keep_large_blocks();
     *model = *derived;
     model->store.arena = (DxArena){0};
     model->store.terms.arena = &model->store.arena;
