@@ -15,7 +15,7 @@ from dedux.diagnosis.partial import ANY, show_item
 from dedux.diagnosis.pieces import largest_pieces, over_word
 from dedux.diagnosis.proofs import Proofs, Step, proof_lines
 from dedux.diagnosis.tries import missing_rule
-from dedux.errors import InputError, OptionError
+from dedux.errors import InputError, ModelError, OptionError
 from dedux.forest.chart import Chart
 from dedux.interface import Interface
 from dedux.layout import counted, number, show_features, table
@@ -155,10 +155,10 @@ def _find_cause(found: Explanation, contents: Contents, wanted: Item, limit: int
         return
     if not chart.exact:
         try:
-            options = {"semiring": "boolean", "max_items": ITEMS_WITHOUT_BEAMS}
+            options = {"semiring": "boolean", "max_items": chart.item_limit(ITEMS_WITHOUT_BEAMS)}
             whole = Contents(chart.rerun(Use.QUERY, query=wanted.relation, **options))
             found.lost = lost_items(contents, whole, wanted)
-        except InputError:
+        except (InputError, ModelError):
             found.lines.append(
                 "Pruning may be the cause too: an exact search is too large to tell."
             )

@@ -8,7 +8,7 @@ from typing import Any
 
 from dedux.diagnosis.contents import Contents
 from dedux.diagnosis.trials import Trial
-from dedux.errors import InputError
+from dedux.errors import InputError, ModelError
 from dedux.formats.inputs import Encoded
 from dedux.model import Model
 from dedux.options import as_list, require_integer, require_number
@@ -121,13 +121,13 @@ class Trials:
             for i in range(max(map(len, chosen)))
         )
         sides = contents.outline.line_relations
-        with suppress(InputError):  # it is too large, or its sums diverge
+        with suppress(InputError, ModelError):  # it is too large, or its sums diverge
             chart = contents.chart.rerun(
                 Use.QUERY,
                 Encoded(wire, len(wire)),
                 semiring=contents.chart.runner.semiring,
                 show_forest=True,
-                max_items=ITEMS_FOR_SAMPLING,
+                max_items=contents.chart.item_limit(ITEMS_FOR_SAMPLING),
             )
             for sample in chart.forest.sample(count, self.random.getrandbits(32), trees=True):
                 strings = [self.random.choices(v, k=length) for v in chosen]

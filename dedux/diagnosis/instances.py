@@ -27,7 +27,7 @@ from dedux.semirings import Reading
 from dedux.syntax import nodes as n
 from dedux.values import Value
 
-LONGEST_RANGE = 10_000
+LONGEST_RANGE, MANY = 10_000, 500
 _UNBOUND, _NOT_READY = 1e18, inf
 
 
@@ -110,6 +110,11 @@ class Instances:
         place = delays.index(min(delays))
         literal, atom = state.todo[place], self._atom(state.todo[place])
         rest = state._replace(todo=state.todo[:place] + state.todo[place + 1 :])
+        is_open = state.missed and delays[place] == _UNBOUND
+        if atom and is_open and len(self.contents.all_of(atom.relation)) > MANY:
+            # Only the missing item would have narrowed it down, and any of its items may do.
+            yield from self._search(rest, misses, blame_input)
+            return
         holds = False
         for extended in self._extend(literal, rest):
             holds = True

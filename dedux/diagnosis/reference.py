@@ -11,7 +11,7 @@ from typing import Any
 from dedux.analysis.outline import Outline
 from dedux.diagnosis.explanation import ITEMS_WITHOUT_BEAMS
 from dedux.diagnosis.proofs import WORD
-from dedux.errors import InputError
+from dedux.errors import InputError, ModelError
 from dedux.formats.lattices import is_plf, split_words
 from dedux.layout import number, table
 from dedux.model import Model
@@ -86,8 +86,9 @@ def explain_reference(model: Model, given: Any, reference: Any) -> Miss:
     forced = force(model, semiring=semiring, k_best=1)
     decoded = model.run(given, constrained=False, semiring=semiring, k_best=1)
     if not forced.exact and (unpruned := _without_beams(model)):
-        with suppress(InputError):  # an exact search may be too large
-            forced = force(unpruned, semiring=semiring, k_best=1, max_items=ITEMS_WITHOUT_BEAMS)
+        limit = model.best_chart(given, constrained=False).item_limit(ITEMS_WITHOUT_BEAMS)
+        with suppress(InputError, ModelError):  # an exact search may be too large
+            forced = force(unpruned, semiring=semiring, k_best=1, max_items=limit)
     found, best = (next(iter(result.derivations), None) for result in (decoded, forced))
     miss = Miss(Verdict.OUT_OF_REACH, found, best, weights=model.weights)
     if best is None:

@@ -87,6 +87,12 @@ class Chart:
         )
         return Forest(self.workspace, graph, meaning)
 
+    def item_limit(self, more: int) -> int:
+        """A `max_items` that leaves room for this many, besides the model's own facts."""
+        store, sources = self.workspace.data, range(len(self.interface.sources))
+        facts: int = sum(store.core.c.dx_store_fact_count(store.pointer, x) for x in sources)
+        return min(2 * facts + more, self.runner.options.max_items)
+
     def rerun(self, use: Use, given: Encoded | None = None, /, **options: Any) -> "Chart":
         """The chart of another input, or of this one without any reference, under other options.
         With `Use.QUERY` there is no language model."""

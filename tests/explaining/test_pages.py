@@ -200,3 +200,19 @@ def test_two_systems(show, command, tmp_path):
     assert sentences() == ["2"]
     page.locator("#filter").click()
     assert len(sentences()) == 3
+
+
+def test_a_search_in_stacks(show):
+    model = dedux.load(
+        "phrase",
+        grammar=GRAMMARS / "zh-en/grammar.scfg",
+        lm=GRAMMARS / "zh-en/lm.arpa",
+        weights=GRAMMARS / "zh-en/weights",
+    )
+    page = show(dedux.html_page(model, [FORTY_WORDS], k_best=1))
+    cell(page, "0 to 1:").click()
+    assert texts(page, ".details > .step > summary code") == ["option(0, 1)"]
+    page.get_by_role("button", name="state").click()
+    page.locator(".cell.chosen:visible").filter(has_text="1, 1;").first.click()
+    assert texts(page, ".marginal")[0] != "unused"
+    assert page.evaluate(ILLEGIBLE) == []
