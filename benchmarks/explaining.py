@@ -1,4 +1,4 @@
-"""Times `check`, `explain`, `compare` and `--html` beside a plain run of the same long sentence.
+"""Times `check`, `explain` and `--html` beside a plain run of the same long sentence.
 
 Times are CPU seconds, with loading, and with the C build already cached.
 """
@@ -25,7 +25,6 @@ def measure(spec: str, data: Path, words: int, page: Path) -> list[str]:
         ["run", spec, *flags],
         ["explain", spec, *flags],
         ["run", spec, *flags, "--html", str(page)],
-        ["compare", spec, spec, *flags],
     ]
     row = [spec, str(len(sentence.split()))]
     for command in commands:
@@ -42,7 +41,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder) / "page.html"
         rows = [measure(spec, arguments.data, arguments.words, page) for spec in SYSTEMS]
-    print(format_table([["spec", "words", "check", "run", "explain", "--html", "compare"], *rows]))
+    print(format_table([["spec", "words", "check", "run", "explain", "--html"], *rows]))
 
 
 if __name__ == "__main__":
