@@ -215,8 +215,8 @@ static DxItem *search(DxChart *chart, const DxRequest *request, bool keeps_rival
     static const DxEffort EFFORTS[] = {{1, 0}, {4, 6}, {16, INFINITY}, {256, INFINITY}, {0, 0}};
     enum { LAST_FOR_LISTS = 2 };
     int64_t wanted = request->fixed_beams ? DX_MIN(request->k_best, 1) : request->k_best;
-    double doublings =
-        request->sum || request->forest ? INFINITY : log2((double)DX_MAX(wanted, 1)) / 2;
+    bool wants_all = (request->sum || request->forest) && !request->fixed_beams;
+    double doublings = wants_all ? INFINITY : log2((double)DX_MAX(wanted, 1)) / 2;
     for (int attempt = 0;; attempt++) {
         DxEffort effort = {request->constrained ? 0 : EFFORTS[attempt].factor,
                            EFFORTS[attempt].doublings + doublings};
