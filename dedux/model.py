@@ -148,7 +148,10 @@ class Model:
 
     def best_chart(self, given: Any = None, /, **options: Any) -> "Chart":
         """Like `chart`, but smaller: its forest need hold no more than the best derivation."""
-        one = dict.fromkeys(("k_best", "draw_samples", "min_risk", "rescore")) | {"show_tree": True}
+        one = dict.fromkeys(("k_best", "draw_samples", "min_risk", "rescore")) | {
+            "show_tree": True,
+            "fixed_beams": True,
+        }
         # A scorer's features are put on edges only in a whole forest.
         whole = {"show_forest": bool(self._loaded.scorers) or self.interface.always_searches}
         runner = self._runner({"semiring": self.best_semiring} | one | whole | options)

@@ -164,6 +164,7 @@ def _section(model: Model, given: Any, k_best: int) -> Section:
     """Marginals are sums if the sums converge, and else those of best derivations."""
     plain = {"show_tree": True, "query": None, "show_marginals": False, "show_profile": False}
     plain |= {"draw_samples": None, "min_risk": None, "k_best": None, "rescore": None}
+    plain |= {"fixed_beams": True}  # or the page could show another answer than the run's
     problem = ""
     for semiring in ["tropical"] if model.best_semiring == "tropical" else ["inside", "viterbi"]:
         try:

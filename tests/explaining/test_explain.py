@@ -155,3 +155,11 @@ def test_the_command(command, tmp_path):
     uneven = command("explain", *flags, stdin="Aozhou shi\n")
     assert uneven.returncode == 2
     assert "has 1 lines" in uneven.stderr
+
+
+def test_it_is_the_runs_own_answer_that_is_explained(shared):
+    """A search that keeps its forest would by default be wider, and often find another."""
+    folder = shared / "bible-es-en"
+    model = dedux.load("hiero", config=folder / "cdec.ini")
+    for sentence in (folder / "input.txt").read_text("utf-8").splitlines()[:8]:
+        assert dedux.explain(model, sentence).proofs[0].value == approx(model.run(sentence).value)
