@@ -157,7 +157,6 @@ def test_code(page, needs, tmp_path):
     environment = os.environ | {
         "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
         "PYTHONPATH": str(ROOT),
-        # The inputs are tiny, so most of the time would go on optimising the C.
     }
     done = subprocess.run(
         [sys.executable, __file__, page, needs],
