@@ -17,7 +17,8 @@ void dx_fill_join_cache(const DxScorer *scorer, DxJoinCache *entry, uint64_t key
     *entry = (DxJoinCache){scorer->sink ? UINT64_MAX : key, result};
 }
 
-static DxState combine(const DxScorer *scorer, const DxState *states) {
+/* Of a closed state, only the sides that are not 0 in `wanted` are made. */
+static DxState combine(const DxScorer *scorer, const DxState *states, DxState wanted) {
     int count = ((const Product *)scorer->data)->count;
     DxState lefts[count], rights[count];
     bool open = false, empty = true;
@@ -29,8 +30,8 @@ static DxState combine(const DxScorer *scorer, const DxState *states) {
     }
     if (empty) return DX_EMPTY_STATE;
     if (!open)
-        return (DxState){2 * dx_intern(scorer->chart, lefts, sizeof lefts),
-                         2 * dx_intern(scorer->chart, rights, sizeof rights)};
+        return (DxState){wanted.left ? 2 * dx_intern(scorer->chart, lefts, sizeof lefts) : 0,
+                         wanted.right ? 2 * dx_intern(scorer->chart, rights, sizeof rights) : 0};
     uint32_t whole = 2 * dx_intern(scorer->chart, states, sizeof lefts) + 1;
     return (DxState){whole, whole};
 }
@@ -41,7 +42,7 @@ static DxState part_of(const DxScorer *scorer, uint32_t side, int part) {
 }
 
 /* The body gives `scored` for `part`, which is number `i`. */
-#define RETURN_COMBINED(scorer, ...)                                                               \
+#define RETURN_COMBINED(scorer, left, right, ...)                                                  \
     const Product *product = (scorer)->data;                                                       \
     if (!product->count) return (DxScored){{0, 0}, 0};                                             \
     DxState states[product->count];                                                                \
@@ -53,18 +54,18 @@ static DxState part_of(const DxScorer *scorer, uint32_t side, int part) {
         if (scored.score == -INFINITY) return (DxScored){{0, 0}, -INFINITY};                       \
         states[i] = scored.state, total += scored.score;                                           \
     }                                                                                              \
-    return (DxScored) { combine(scorer, states), total }
+    return (DxScored) { combine(scorer, states, (DxState){left, right}), total }
 
 static DxScored score_begin(const DxScorer *scorer) {
-    RETURN_COMBINED(scorer, scored = part->begin(part));
+    RETURN_COMBINED(scorer, 0, 1, scored = part->begin(part));
 }
 
 static DxScored score_word(const DxScorer *scorer, DxWord term) {
-    RETURN_COMBINED(scorer, scored = part->word(part, term));
+    RETURN_COMBINED(scorer, 1, 1, scored = part->word(part, term));
 }
 
 static DxScored score_join(const DxScorer *scorer, uint32_t right, uint32_t left) {
-    RETURN_COMBINED(scorer, scored.state = part_of(scorer, right, i),
+    RETURN_COMBINED(scorer, right & 1, left & 1, scored.state = part_of(scorer, right, i),
                     scored.score = dx_append(part, &scored.state, part_of(scorer, left, i)));
 }
 

@@ -63,9 +63,10 @@ DX_INLINE double dx_weigh_feature(const DxScorer *scorer, DxWord name, double va
     return dx_weight(scorer->chart, name) * value;
 }
 
-/* Any array, stored once among the chart's terms and known by a number above 0. */
+/* A number above 0 for any array. The model may have another for it, which only keeps some
+ * hypotheses from merging. */
 DX_INLINE uint32_t dx_intern(DxChart *chart, const void *array, size_t size) {
-    return (uint32_t)dx_symbol(&chart->store.terms, (DxBytes){array, size});
+    return (uint32_t)dx_scratch_term(&chart->store.terms, (DxBytes){array, size});
 }
 
 DX_INLINE DxBytes dx_interned(const DxChart *chart, uint32_t number) {

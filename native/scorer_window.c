@@ -18,12 +18,12 @@ static int add_tokens(const DxScorer *scorer, uint32_t side, DxWord *tokens, int
     return count + (int)(own.size / sizeof *tokens);
 }
 
-static DxScored score_tokens(const DxScorer *scorer, const DxWord *tokens, int count) {
+static double score_tokens(const DxScorer *scorer, const DxWord *tokens, int count) {
     const DxWindow *window = scorer->data;
     double total = 0;
     for (int first = 0; first + window->width <= count; first++)
         total += window->score(scorer->chart, tokens + first, scorer->sink);
-    return (DxScored){state_of(scorer, tokens, count), total};
+    return total;
 }
 
 static DxScored score_begin(const DxScorer *scorer) {
@@ -38,20 +38,22 @@ static DxScored score_word(const DxScorer *scorer, DxWord term) {
     const DxWord *note = dx_note(&scorer->chart->store.terms, term);
     if (((const DxWindow *)scorer->data)->over_notes != (note != NULL))
         return (DxScored){DX_EMPTY_STATE, 0};
-    return score_tokens(scorer, note ? note : &term, 1);
+    const DxWord *token = note ? note : &term;
+    return (DxScored){state_of(scorer, token, 1), score_tokens(scorer, token, 1)};
 }
 
 static DxScored score_join(const DxScorer *scorer, uint32_t right, uint32_t left) {
     DxWord tokens[2 * DX_MAX_WINDOW];
-    return score_tokens(scorer, tokens,
-                        add_tokens(scorer, left, tokens, add_tokens(scorer, right, tokens, 0)));
+    int count = add_tokens(scorer, left, tokens, add_tokens(scorer, right, tokens, 0));
+    DxState state = (right | left) & 1 ? state_of(scorer, tokens, count) : (DxState){0, 0};
+    return (DxScored){state, score_tokens(scorer, tokens, count)};
 }
 
 static double score_end(const DxScorer *scorer, DxState state) {
     DxWord tokens[DX_MAX_WINDOW];
     int count = add_tokens(scorer, state.right, tokens, 0);
     tokens[count] = dx_symbol(&scorer->chart->store.terms, dx_bytes("</s>"));
-    return score_tokens(scorer, tokens, count + 1).score;
+    return score_tokens(scorer, tokens, count + 1);
 }
 
 DxScorer dx_window_scorer(DxChart *chart, const DxWindow *window) {

@@ -24,11 +24,8 @@ static uint32_t depth_of(const DxTerms *terms, const DxTerm *term) {
     return depth;
 }
 
-static DxWord intern(DxTerms *terms, DxKind kind, DxBytes content) {
-    uint64_t hash = dx_hash_bytes(kind, content.data, content.size);
-    DxWord id = find_in_layers(terms, hash, kind, content);
-    if (id >= 0) return id;
-    id = dx_term_count(terms);
+static DxWord add(DxTerms *terms, DxSlot *slot, uint64_t hash, DxKind kind, DxBytes content) {
+    DxWord id = dx_term_count(terms);
     if (id == INT32_MAX || content.size > INT32_MAX) dx_fail(terms->arena, "too many terms");
     DxTerm *term = dx_alloc(terms->arena, sizeof *term + content.size + (kind == DX_SYMBOL));
     *term = (DxTerm){(uint32_t)id, (uint32_t)content.size, kind, 0};
@@ -37,9 +34,19 @@ static DxWord intern(DxTerms *terms, DxKind kind, DxBytes content) {
     if ((term->depth = depth_of(terms, term)) > DX_MAX_TERM_DEPTH)
         dx_fail(terms->arena, "a term grew more than %d levels deep", DX_MAX_TERM_DEPTH);
     DX_PUSH(terms->arena, terms->by_id, term);
-    dx_map_claim(terms->arena, &terms->map, find(terms, hash, kind, content), hash, term);
+    dx_map_claim(terms->arena, &terms->map, slot, hash, term);
     return id;
 }
+
+static DxWord intern(DxTerms *terms, DxKind kind, DxBytes content) {
+    uint64_t hash = dx_hash_bytes(kind, content.data, content.size);
+    DxSlot *slot = find(terms, hash, kind, content);
+    if (slot->record) return ((DxTerm *)slot->record)->id;
+    DxWord id = kind == DX_SCRATCH ? -1 : find_in_layers(terms->parent, hash, kind, content);
+    return id >= 0 ? id : add(terms, slot, hash, kind, content);
+}
+
+DxWord dx_scratch_term(DxTerms *terms, DxBytes bytes) { return intern(terms, DX_SCRATCH, bytes); }
 
 void dx_terms_init(DxTerms *terms, DxArena *arena, const DxTerms *parent) {
     *terms = (DxTerms){arena, parent, parent ? dx_term_count(parent) : 0, {0}, {0}};

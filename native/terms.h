@@ -5,7 +5,7 @@
 #pragma once
 #include "map.h"
 
-typedef enum { DX_SYMBOL, DX_INT, DX_FLOAT, DX_COMPOUND } DxKind;
+typedef enum { DX_SYMBOL, DX_INT, DX_FLOAT, DX_COMPOUND, DX_SCRATCH } DxKind;
 
 /* The first terms of every table: four functors, and the empty list. */
 enum { DX_CONS_FUNCTOR, DX_NIL_FUNCTOR, DX_SET_FUNCTOR, DX_NOTE_FUNCTOR, DX_NIL };
@@ -70,6 +70,9 @@ DX_INLINE bool dx_is_integral(double value) {
 }
 
 DxWord dx_symbol(DxTerms *terms, DxBytes text);
+/* Any bytes, which are never a value. They are stored once in this layer, whatever lower ones hold.
+ */
+DxWord dx_scratch_term(DxTerms *terms, DxBytes bytes);
 DxWord dx_find_symbol(const DxTerms *terms, DxBytes text); /* -1 if absent */
 DxWord dx_concat(DxTerms *terms, DxWord a, DxWord b);      /* of two symbols */
 DxWord dx_box_int(DxTerms *terms, int64_t value);
