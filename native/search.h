@@ -35,6 +35,7 @@ DxItem *dx_finish_search(DxSearch *search, DxItem *goal, bool with_features);
 
 /* Of a node of this relation, under the effort; 0 for none. */
 int64_t dx_pop_limit(const DxSearch *search, int relation);
+
 typedef struct {
     double base, slope;
 } DxWidth;
@@ -43,6 +44,11 @@ typedef struct {
  * no limit or no unit. */
 double dx_beam_width(const DxSearch *search, int64_t limit, DxWidth width);
 DxBeam dx_beam(const DxSearch *search, int64_t pops, DxWidth below_best);
+/* `surprise` is what other routes have found, or minus infinity. */
+DxBeam dx_node_beam(const DxSearch *search, const DxNode *node, double surprise);
+
+/* `sizes`, by node, stands in for their numbers of hypotheses unless it is NULL. */
+double dx_cube_corners(const DxCubes *cubes, const DxCube *cube, const double *sizes);
 /* Of the nodes' cubes, whose own nodes are filled. */
 double dx_corner_count(const DxCubes *cubes, const uint32_t *nodes, size_t count);
 /* Fills the node, and first all that it needs. */

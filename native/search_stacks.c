@@ -25,8 +25,8 @@ static void fill_stack(DxSearch *search, int relation) {
     for (size_t i = 0; i < search->stack.count; i++) {
         const DxNode *node = &cubes->nodes.at[search->stack.at[i]];
         for (uint32_t c = node->first_cube; c < node->end_cube; c++)
-            DX_EACH_NODE(tail, cubes, &cubes->cubes.at[c])
-        if (!tail->filled) dx_demand(search, (uint32_t)(tail - cubes->nodes.at));
+            DX_EACH_NODE (tail, cubes, &cubes->cubes.at[c])
+                if (!tail->filled) dx_demand(search, (uint32_t)(tail - cubes->nodes.at));
     }
     /* One that another needs has now been filled by itself. */
     size_t count = 0;
