@@ -209,17 +209,21 @@ static bool has_enough(const DxDerivation *derivation, int64_t wanted) {
 }
 
 /* Where the beams leave a list short they are widened, and where they lose every derivation the
- * last resort is to have none. A sum needs all that the limits allow. */
+ * last resort is to have none. */
 static DxItem *search(DxChart *chart, const DxRequest *request, bool keeps_rivals,
                       DxDerivation **best) {
-    static const DxEffort EFFORTS[] = {{1, 0}, {4, 6}, {16, INFINITY}, {256, INFINITY}, {0, 0}};
-    enum { LAST_FOR_LISTS = 2 };
+    static const DxEffort EFFORTS[] = {{.factor = 1},
+                                       {.factor = 4, 6},
+                                       {.factor = 16, INFINITY},
+                                       {.factor = 256, INFINITY},
+                                       {.factor = 0}};
+    enum { LAST_FOR_LISTS = 2, DOUBLINGS_FOR_SUMS = 3 };
     int64_t wanted = request->fixed_beams ? DX_MIN(request->k_best, 1) : request->k_best;
-    bool wants_all = (request->sum || request->forest) && !request->fixed_beams;
-    double doublings = wants_all ? INFINITY : log2((double)DX_MAX(wanted, 1)) / 2;
+    bool sums = (request->sum || request->forest) && !request->fixed_beams;
+    double doublings = sums ? DOUBLINGS_FOR_SUMS : log2((double)DX_MAX(wanted, 1)) / 2;
     for (int attempt = 0;; attempt++) {
         DxEffort effort = {request->constrained ? 0 : EFFORTS[attempt].factor,
-                           EFFORTS[attempt].doublings + doublings};
+                           EFFORTS[attempt].doublings + doublings, sums};
         chart->search = dx_start_search(chart, keeps_rivals, effort);
         /* A scorer may yet stop a cycle from gaining. */
         DxItem *root = derive_goal(chart, DX_EVERYTHING, true);

@@ -111,7 +111,8 @@ DxItem *dx_finish_search(DxSearch *search, DxItem *item, bool with_features) {
     DxCubes *cubes = &search->sweeper.cubes;
     uint32_t goal = dx_node_of(cubes, item);
     if (cubes->nodes.at[goal].inside == -INFINITY) return NULL;
-    if (has_few_derivations(search, goal)) search->effort.doublings = INFINITY;
+    bool is_small = search->effort.sums && (int64_t)cubes->cubes.count <= search->widest_limit;
+    if (is_small || has_few_derivations(search, goal)) search->effort.doublings = INFINITY;
     /* A small forest has fewer places to go wrong, and runs the same risk with less effort. */
     if (search->effort.doublings < INFINITY)
         search->share = fmin(fmax(sqrt((double)cubes->cubes.count / LARGE_FOREST), 0.7), 1);

@@ -10,6 +10,7 @@
 typedef struct {
     int64_t factor;   /* by which the pop limits are multiplied; 0 for no beams at all */
     double doublings; /* the beams are as wide as if the limits were doubled this often */
+    bool sums;        /* a small forest then gets no thresholds, even if it has a cycle */
 } DxEffort;
 
 struct DxSearch {
