@@ -2,7 +2,7 @@
 #include "search.h"
 #include <stdlib.h>
 
-static const double LARGE_FOREST = 8000; /* in cubes */
+static const double USUAL_FOREST = 5000; /* in cubes */
 static const DxWidth GREATEST_REGRET = {0.4, 1};
 
 DxSearch *dx_start_search(DxChart *chart, bool keeps_rivals, DxEffort effort) {
@@ -115,7 +115,7 @@ DxItem *dx_finish_search(DxSearch *search, DxItem *item, bool with_features) {
     if (is_small || has_few_derivations(search, goal)) search->effort.doublings = INFINITY;
     /* A small forest has fewer places to go wrong, and runs the same risk with less effort. */
     if (search->effort.doublings < INFINITY)
-        search->share = fmin(fmax(sqrt((double)cubes->cubes.count / LARGE_FOREST), 0.7), 1);
+        search->share = fmin(fmax(sqrt((double)cubes->cubes.count / USUAL_FOREST), 0.7), 1.2);
     survey(search, goal);
     /* The output's prefixes go first, and for each the cubes that add least to an earlier one. */
     DxNode *nodes = cubes->nodes.at, *end = nodes + cubes->nodes.count;
