@@ -28,6 +28,14 @@ class Score:
     interval: float | None = None  # half the width of the 95% confidence interval
     p_value: float | None = None  # of the difference from the first system
 
+    def __str__(self) -> str:
+        text = f"{self.score:.2f}"
+        if self.interval is not None:
+            text += f" ± {self.interval:.2f}"
+        if self.p_value is not None:
+            text += f" (p = {self.p_value:.4f})" + "*" * (self.p_value < 0.05)
+        return text
+
 
 def make_metric(name: str, tokenize: str = "13a", lowercase: bool = False) -> "Metric":
     """`tokenize` is BLEU's alone. TER always ignores case, as it does in sacrebleu."""
@@ -118,3 +126,18 @@ def _compare(
         p_value = 1.0 if is_tie else result.p_value
         scores.append(Score(system, name, result.score, str(signature), "", interval, p_value))
     return scores
+
+
+def score_table(scores: Sequence[Score]) -> list[str]:
+    """The lines of a table with a row for each system, and then the signatures."""
+    signatures = {score.metric: score.signature for score in scores}
+    cells: dict[str, list[str]] = {}
+    for score in scores:
+        cells.setdefault(score.system, []).append(str(score))
+    rows = [["system", *signatures], *([name, *row] for name, row in cells.items())]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        "* differs from the first system, with p < 0.05",
+        *(f"{metric}|{signature}" for metric, signature in signatures.items()),
+    ]

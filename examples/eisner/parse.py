@@ -44,7 +44,7 @@ def main(train: str, test: str) -> None:
     right = sum(
         link == f"{token.head}-{token.id}"
         for sentence, result in zip(sentences, results, strict=True)
-        for token, link in zip(sentence, result.output.split(), strict=True)
+        for token, link in zip(sentence, (result.output or "").split(), strict=True)
     )
     words = sum(map(len, sentences))
     print(f"{right} of {words} heads are right: {right / words:.1%}")

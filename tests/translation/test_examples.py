@@ -1,4 +1,4 @@
-"""Each folder of examples/ prints its expected.txt."""
+"""Each folder of examples/ with an expected.txt prints it. The others are in tests/gallery/."""
 
 import os
 import re
@@ -10,7 +10,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SCRIPTS = sorted([*ROOT.glob("examples/*/run.sh"), *ROOT.glob("examples/*/*.py")])
+FOLDERS = sorted(path.parent for path in ROOT.glob("examples/*/expected.txt"))
+SCRIPTS = [
+    script for folder in FOLDERS for script in [*folder.glob("run.sh"), *folder.glob("*.py")]
+]
 
 
 def rounded(text):

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dedux.training.error_rate import alignment_error_rate
-from dedux.training.evaluate import METRICS, TESTS, TOKENIZERS, Score, evaluate
+from dedux.training.evaluate import METRICS, TESTS, TOKENIZERS, evaluate, score_table
 from dedux.training.text import name_of
 
 
@@ -83,9 +83,9 @@ def evaluate_command(
     if as_json:
         lines = [json.dumps(asdict(score)) for score in scores]
     elif len(systems) > 1:
-        lines = _table(scores)
+        lines = score_table(scores)
     else:
-        lines = [f"{s.metric}|{s.signature} = {_cell(s)} {s.details}".rstrip() for s in scores]
+        lines = [f"{s.metric}|{s.signature} = {s} {s.details}".rstrip() for s in scores]
     click.echo("\n".join(lines))
 
 
@@ -100,26 +100,3 @@ def _print_error_rate(
         f"recall = {score.recall:.2f} links = {score.links})"
     )
     click.echo(json.dumps({"system": name, **asdict(score)}) if as_json else text)
-
-
-def _cell(score: Score) -> str:
-    text = f"{score.score:.2f}"
-    if score.interval is not None:
-        text += f" ± {score.interval:.2f}"
-    if score.p_value is not None:
-        text += f" (p = {score.p_value:.4f})" + "*" * (score.p_value < 0.05)
-    return text
-
-
-def _table(scores: list[Score]) -> list[str]:
-    signatures = {score.metric: score.signature for score in scores}
-    cells: dict[str, dict[str, str]] = {}
-    for score in scores:
-        cells.setdefault(score.system, {})[score.metric] = _cell(score)
-    rows = [["system", *signatures], *([name, *row.values()] for name, row in cells.items())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
-        "* differs from the first system, with p < 0.05",
-        *(f"{metric}|{signature}" for metric, signature in signatures.items()),
-    ]
