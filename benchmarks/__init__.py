@@ -1,1 +1,1 @@
-"""Timings of dedux beside other programs. See README.md."""
+"""Timings of dedux beside other programs. See docs/performance.md."""

@@ -20,23 +20,34 @@ static bool in_same_stack(const DxChart *chart, const DxItem *a, const DxItem *b
     return true;
 }
 
+/* Fills the node's tails, and returns true, unless one of them is still waiting in a stack. */
+static bool fill_tails(DxSearch *search, const DxNode *node) {
+    const DxCubes *cubes = &search->sweeper.cubes;
+    for (uint32_t c = node->first_cube; c < node->end_cube; c++) {
+        DX_EACH_NODE (tail, cubes, &cubes->cubes.at[c]) {
+            if (tail->filled) continue;
+            if (in_same_stack(cubes->chart, node->item, tail->item)) return false;
+            dx_demand(search, (uint32_t)(tail - cubes->nodes.at));
+        }
+    }
+    return true;
+}
+
+/* Fills those of the stack's nodes that need no other of them, and the first always is one. */
 static void fill_stack(DxSearch *search, int relation) {
     DxCubes *cubes = &search->sweeper.cubes;
-    for (size_t i = 0; i < search->stack.count; i++) {
-        const DxNode *node = &cubes->nodes.at[search->stack.at[i]];
-        for (uint32_t c = node->first_cube; c < node->end_cube; c++)
-            DX_EACH_NODE (tail, cubes, &cubes->cubes.at[c])
-                if (!tail->filled) dx_demand(search, (uint32_t)(tail - cubes->nodes.at));
-    }
-    /* One that another needs has now been filled by itself. */
-    size_t count = 0;
+    size_t ready = 0, count = 0;
     for (size_t i = 0; i < search->stack.count; i++) {
         uint32_t number = search->stack.at[i];
+        if (cubes->nodes.at[number].cycle_end) dx_demand(search, number);
+        if (fill_tails(search, &cubes->nodes.at[number])) search->stack.at[ready++] = number;
+    }
+    /* Some have been filled by themselves, on a cycle or for an item of another stack. */
+    for (size_t i = 0; i < ready; i++) {
+        uint32_t number = search->stack.at[i];
+        if (cubes->nodes.at[number].filled) continue;
+        double outlook = dx_estimate(cubes->chart, search, cubes->nodes.at[number].item);
         DxNode *node = &cubes->nodes.at[number];
-        if (node->cycle_end) dx_demand(search, number);
-        if (node->filled) continue;
-        double outlook = dx_estimate(cubes->chart, search, node->item);
-        node = &cubes->nodes.at[number];
         node->outlook = outlook > -INFINITY ? outlook : 0;
         if (outlook == -INFINITY) node->end_cube = node->first_cube;
         search->stack.at[count++] = number;
@@ -68,7 +79,8 @@ void dx_search_bucket(DxSearch *search, DxItems items) {
             continue;
         search->stack.count = 0;
         for (uint32_t other = n; other < end; other++)
-            if (in_same_stack(chart, first, cubes->nodes.at[other].item))
+            if (!cubes->nodes.at[other].filled &&
+                in_same_stack(chart, first, cubes->nodes.at[other].item))
                 DX_PUSH(cubes->arena, search->stack, other);
         fill_stack(search, first->relation);
     }

@@ -56,11 +56,12 @@ def test_distortion_limit(limit, order, tmp_path):
         ("phrase_itg", {}, phrases.is_separable),
     ],
 )
-def test_other_reordering_rules(spec, params, allows, tmp_path):
+@pytest.mark.parametrize("limit", [-1, 3])
+def test_other_reordering_rules(spec, params, allows, limit, tmp_path):
     system = System(1, tmp_path)
-    model = dedux.load(spec, **system.options, **params, distortion_limit=-1, pop_limit=0)
+    model = dedux.load(spec, **system.options, **params, distortion_limit=limit, pop_limit=0)
     for words in (list("abca"), list("bdbdb"), list("dddddd")):
-        expected = system.expected(words, allows)
+        expected = system.expected(words, lambda x: allows(x) and phrases.is_moses_order(x, limit))
         listed = model.run(words, k_best=len(expected) + 1).derivations
         assert len(listed) == len(expected)
         check_ranking(listed, expected, system.weights)
