@@ -29,6 +29,7 @@ _JOINING_WORDS = (
     "within",
     "top",
     "over",
+    "without",
 )
 
 Rules = list[tuple[object, ...]]

@@ -43,7 +43,7 @@ class Builder(Transformer[Token, list[n.Statement]]):
     # ---- Declarations
 
     def use(self, meta: Meta, children: list[str]) -> n.Use:
-        return n.Use(children[0], at=self._at(meta))
+        return n.Use(children[0], tuple(children[1:]), at=self._at(meta))
 
     def facts(self, meta: Meta, children: list[Any]) -> n.FactsDecl:
         optional, scope, name, *columns = children

@@ -6,7 +6,7 @@ from pathlib import Path
 from dedux.errors import Report, suggest
 from dedux.locations import SPECS
 from dedux.source import SpecText, read_spec_file
-from dedux.syntax.nodes import Function, Statement, Use
+from dedux.syntax.nodes import Function, Rule, Statement, Use
 from dedux.syntax.parser import parse
 
 
@@ -19,17 +19,32 @@ class Parsed:
 
 def parse_with_modules(spec: SpecText) -> Parsed:
     report, parsed = Report(), Parsed()
-    loaded = {spec.path}
+    # Each module's rules, with those of the modules that it uses.
+    rules: dict[Path | None, list[Rule]] = {}
+    left_out: set[int] = set()
 
     def load(current: SpecText) -> None:
+        own = rules[current.path] = []
         for statement in parse(current.text, current.name, report):
             if isinstance(statement, Function):
                 parsed.statements.append(with_code(statement, current))
             elif not isinstance(statement, Use):
                 parsed.statements.append(statement)
-            elif (module := find(statement, current)) and module.path not in loaded:
-                loaded.add(module.path)
-                load(module)
+                if isinstance(statement, Rule):
+                    own.append(statement)
+            elif module := find(statement, current):
+                if module.path not in rules:
+                    load(module)
+                own += rules[module.path]
+                leave_out(statement, rules[module.path])
+
+    def leave_out(use: Use, offered: list[Rule]) -> None:
+        labels = sorted({rule.label for rule in offered if rule.label})
+        for label in use.without:
+            if label not in labels:
+                remedy = suggest(label, labels, f"its labels are: {', '.join(labels) or 'none'}")
+                report.error(use.at, f"`{use.module}` has no rule labelled `{label}`", remedy)
+        left_out.update(id(rule) for rule in offered if rule.label in use.without)
 
     def with_code(function: Function, user: SpecText) -> Function:
         path = (user.folder / function.file).resolve()
@@ -56,4 +71,5 @@ def parse_with_modules(spec: SpecText) -> Parsed:
 
     load(spec)
     report.raise_errors()
+    parsed.statements = [x for x in parsed.statements if id(x) not in left_out]
     return parsed

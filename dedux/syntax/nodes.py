@@ -207,6 +207,7 @@ class DefaultWeight(Node):
 @dataclass(frozen=True)
 class Use(Node):
     module: str
+    without: tuple[str, ...] = ()  # the labels of rules to leave out
 
 
 @dataclass(frozen=True)

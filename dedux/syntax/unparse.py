@@ -111,4 +111,5 @@ def _declaration(node: n.Statement) -> str:
         case n.Penalize(amount, name_of_feature):
             return f"penalize words by {unparse(amount)} as {unparse(name_of_feature)}."
     assert isinstance(node, n.Use)
-    return f"use {node.module}."
+    without = f" without {', '.join(node.without)}" if node.without else ""
+    return f"use {node.module}{without}."
