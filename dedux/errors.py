@@ -24,6 +24,10 @@ class BuildError(DeduxError):
     """The generated C could not be built or loaded."""
 
 
+class DeduxWarning(UserWarning):
+    """A file was read as the documentation says, but may have been meant another way."""
+
+
 @dataclass(frozen=True)
 class Position:
     """A stretch of one line of a spec. Lines and columns count from 1."""

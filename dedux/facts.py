@@ -1,6 +1,7 @@
 """A relation's facts as arrays, to read, change and write."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -90,7 +91,7 @@ class FactTable:
                     *map(_cell, row, self.source.types),
                     *([] if weight is None else [repr(weight)]),
                 ]
-                cells += [f"{name}={value!r}" for name, value in features.items()]
+                cells += [_feature(name, value) for name, value in features.items()]
                 file.write(to_bytes("\t".join(cells) + "\n"))
 
     def _columns(self) -> Columns | None:
@@ -115,11 +116,17 @@ def as_floats(given: Any, complaint: str) -> NDArray[np.float64]:
 def _cell(value: Value, kind: Type) -> str:
     if kind is not Type.SYMBOL or not isinstance(value, str):
         return show_value(value)
-    if not value or value != value.strip(" \r") or "\t" in value or "\n" in value:
+    if not value or value != value.strip(" \r") or re.search("[\t\n\0]", value):
         raise OptionError(
             f"a facts file cannot hold the symbol {value!r}; declare its column as `term`"
         )
     return value
+
+
+def _feature(name: str, value: float) -> str:
+    if not re.fullmatch("[^ \t\r\n\0]+", name):
+        raise OptionError(f"a facts file cannot hold the feature {name!r}; name it by one word")
+    return f"{name}={value!r}"
 
 
 def source_number(interface: Interface, relation: str) -> int:

@@ -12,10 +12,11 @@ from typing import Any
 from dedux.errors import OptionError
 from dedux.formats.blocks import BLOCK_FORMATS
 from dedux.formats.factors import is_choice
+from dedux.formats.lattices import MIXED_FORMATS
 from dedux.semirings import Semiring, find_semiring
 from dedux.variants import read_passes
 
-INPUT_FORMATS = ("auto", "text", "plf", "plf-probabilities", *BLOCK_FORMATS)
+INPUT_FORMATS = (*MIXED_FORMATS, "text", "plf", "plf-probabilities", *BLOCK_FORMATS)
 
 
 @dataclass(frozen=True)

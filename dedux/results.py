@@ -78,7 +78,8 @@ class Derivation:
                 "the output is not a tree; run with show_tree=True for the derivation's"
             )
 
-        return Tree.fromstring(text)
+        # NLTK's own patterns would split a word at a no-break space.
+        return Tree.fromstring(text, node_pattern="[^ ()]+", leaf_pattern="[^ ()]+")
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,10 @@ def quote(symbol: str) -> str:
     return f'"{symbol.translate(_ESCAPED)}"'
 
 
+def unquote(text: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[0]), text[1:-1])
+
+
 def show_value(value: Value) -> str:
     """A value as one token that a facts or weights file reads back."""
     match value:

@@ -94,7 +94,9 @@ static void read_setup(DxChart *model, const DxSettings *settings) {
     for (ptrdiff_t i = 0; i < end - next; i += 2) {
         DxWord weight;
         dx_unbox(terms, next[i + 1], 'f', &weight);
-        setup->weights[as_terms[i]] = setup->weights[next[i]] = dx_as_double(weight);
+        setup->weights[next[i]] = dx_as_double(weight);
+        if (dx_term(terms, as_terms[i])->kind != DX_SYMBOL)
+            setup->weights[as_terms[i]] = dx_as_double(weight);
     }
     setup->word_penalty = settings->word_penalty;
     setup->searches = settings->searches;

@@ -13,7 +13,11 @@
 #define DX_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 /* An allocation of this size gets a block of its own, which can be resized and released. */
+#ifdef DX_SEPARATE_ALLOCATIONS /* so that AddressSanitizer sees the bounds of each */
+enum { DX_LARGE = 1 };
+#else
 enum { DX_LARGE = 1 << 15 };
+#endif
 
 typedef struct DxBlock DxBlock;
 

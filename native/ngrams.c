@@ -187,8 +187,10 @@ static void estimate_left_rests(DxNgrams *model) {
 }
 
 void dx_ngrams_finish(DxNgrams *model) {
-    dx_ngrams_add_word(model, dx_bytes("<unk>"), ABSENT_UNKNOWN_PROBABILITY, 0);
-    model->unknown = dx_ngrams_word(model, dx_bytes("<unk>"));
+    DxBytes unknown = dx_bytes("<unk>"), capitals = dx_bytes("<UNK>");
+    if (!dx_ngrams_word(model, unknown) && dx_ngrams_word(model, capitals)) unknown = capitals;
+    dx_ngrams_add_word(model, unknown, ABSENT_UNKNOWN_PROBABILITY, 0);
+    model->unknown = dx_ngrams_word(model, unknown);
     model->begin = dx_ngrams_word(model, dx_bytes("<s>"));
     model->end = dx_ngrams_word(model, dx_bytes("</s>"));
     if (!model->begin || !model->end)

@@ -81,7 +81,10 @@ static void read_ngram(ArpaReader *reader, DxBytes line) {
 static void read_line(DxReader *base, DxBytes line) {
     ArpaReader *reader = (ArpaReader *)base;
     line = dx_trim(line);
-    if (reader->part == PREAMBLE)
+    if (reader->part == PREAMBLE && dx_is(line, "iARPA"))
+        DX_EXPECTED(base,
+                    "ARPA, but found IRSTLM's own format; convert it with compile-lm --text yes");
+    else if (reader->part == PREAMBLE)
         reader->part = dx_is(line, "\\data\\") ? COUNTS : PREAMBLE;
     else if (reader->part == ENDED)
         DX_EXPECTED(base, "nothing after \\end\\");

@@ -56,7 +56,7 @@ static void read_target(DxScfgReader *reader, DxBytes side) {
         int64_t index = 0;
         bool bracketed = is_bracketed(token, &label, &index), labelled = index > 0;
         if (!bracketed || (!labelled && !(dx_scan_int(label, &index) && index > 0))) {
-            DX_PUSH(terms->arena, reader->template, (int32_t)dx_symbol(terms, token));
+            DX_PUSH(terms->arena, reader->template, (int32_t)dx_read_word(&reader->base, token));
             continue;
         }
         if ((size_t)index > rank ||

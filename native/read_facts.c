@@ -6,15 +6,66 @@ typedef struct {
     DxReader base;
     int32_t source;
     DxBytes header; /* the declared column names, separated by tabs */
-    bool past_header;
+    bool past_header, has_plain_row;
+    char doubtful_separator;
     DxWord *args;
 } FactsReader;
 
-static bool repeats_names(DxBytes header, DxBytes line) {
-    while (header.size)
-        if (!dx_same(dx_field(&header, '\t'), dx_trim(dx_field(&line, '\t')))) return false;
+/* Case counts only for a single letter, which may well be a nonterminal. */
+static bool is_name(DxBytes name, DxBytes cell) {
+    if (name.size != cell.size || name.size == 1) return dx_same(name, cell);
+    for (size_t i = 0; i < name.size; i++)
+        if ((name.data[i] | 0x20) != (cell.data[i] | 0x20)) return false;
+    return true;
+}
+
+static bool has_cell(DxBytes line, int arity, DxBytes name) {
+    while (arity--)
+        if (is_name(name, dx_trim(dx_field(&line, '\t')))) return true;
+    return false;
+}
+
+/* Whether the line starts with the columns' names, in any order, and has no weight after them. */
+static bool lists_names(DxBytes header, int arity, DxBytes line) {
+    DxBytes rest = line;
+    for (int i = 0; i < arity; i++) {
+        if (!has_cell(line, arity, dx_field(&header, '\t'))) return false;
+        dx_field(&rest, '\t');
+    }
     double weight;
-    return !dx_scan_float(dx_trim(line), &weight) && !memchr(line.data, '=', line.size);
+    return !memchr(rest.data, '=', rest.size) && !dx_scan_float(dx_token(&rest), &weight);
+}
+
+static bool is_header(FactsReader *reader, DxBytes line, int arity) {
+    size_t size = reader->header.size;
+    if (arity == 1 && line.size > size && strchr(",;", line.data[size]) &&
+        is_name(reader->header, (DxBytes){line.data, size}))
+        DX_EXPECTED(&reader->base, "tabs in the header, but found '%c'", line.data[size]);
+    if (!lists_names(reader->header, arity, line)) return false;
+    /* A list of words may begin with "Word". */
+    if (arity == 1 && !memchr(line.data, '\t', line.size))
+        return dx_same(reader->header, dx_trim(line));
+    for (DxBytes names = reader->header; names.size;) {
+        DxBytes name = dx_field(&names, '\t'), cell = dx_trim(dx_field(&line, '\t'));
+        if (!is_name(name, cell))
+            DX_EXPECTED(&reader->base,
+                        "the column '%.*s' where the header has '%.*s'; put the columns in the "
+                        "order of their declaration",
+                        DX_QUOTE(name), DX_QUOTE(cell));
+    }
+    return true;
+}
+
+/* Notes whether the last cell could be a symbol and a weight that no tab separates. */
+static void watch_last_cell(FactsReader *reader, DxBytes cell, DxBytes rest) {
+    size_t start = cell.size;
+    while (start && !strchr(",; ", cell.data[start - 1])) start--;
+    DxBytes tail = dx_skip(cell, start);
+    double number;
+    if (start < 2 || dx_is_digit(*cell.data) || dx_trim(rest).size || !dx_scan_float(tail, &number))
+        reader->has_plain_row = true;
+    else if (memchr(tail.data, '.', tail.size))
+        reader->doubtful_separator = cell.data[start - 1];
 }
 
 static DxWord read_cell(FactsReader *reader, DxBytes cell, int column) {
@@ -51,12 +102,14 @@ static void require_columns(FactsReader *reader, DxBytes line, int arity) {
 static void read_line(DxReader *base, DxBytes line) {
     FactsReader *reader = (FactsReader *)base;
     int arity = base->store->sources[reader->source].arity;
-    bool is_header = !reader->past_header && arity && repeats_names(reader->header, line);
+    bool is_first = !reader->past_header;
     reader->past_header = true;
-    if (is_header) return;
+    if (is_first && arity && is_header(reader, line, arity)) return;
     require_columns(reader, line, arity);
+    DxBytes cell = dx_bytes("");
     for (int i = 0; i < arity; i++)
-        reader->args[i] = read_cell(reader, dx_trim(dx_field(&line, '\t')), i);
+        reader->args[i] = read_cell(reader, cell = dx_trim(dx_field(&line, '\t')), i);
+    if (!reader->has_plain_row) watch_last_cell(reader, cell, line);
     double weight = NAN;
     for (DxBytes token; (token = dx_token(&line)).size;) {
         if (dx_read_named_feature(base, token)) continue;
@@ -69,7 +122,15 @@ static void read_line(DxReader *base, DxBytes line) {
     dx_finish_fact(base, reader->source, reader->args, &weight, NULL);
 }
 
-static void end_file(DxReader *base) { ((FactsReader *)base)->past_header = false; }
+static void end_file(DxReader *base) {
+    FactsReader *reader = (FactsReader *)base;
+    if (reader->doubtful_separator && !reader->has_plain_row)
+        DX_EXPECTED(base,
+                    "a tab before each weight, but every line has '%c'; if the numbers belong to "
+                    "the symbols, end a line with a tab and the weight 1",
+                    reader->doubtful_separator);
+    reader->past_header = reader->has_plain_row = reader->doubtful_separator = 0;
+}
 
 DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header) {
     DX_GUARD(&store->arena, NULL);

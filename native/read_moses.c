@@ -117,7 +117,7 @@ void dx_read_moses_rule(DxScfgReader *reader, DxBytes line) {
         bool is_gap = read_gap(reader, token, &label);
         has_gaps |= is_gap;
         DX_PUSH(terms->arena, reader->template,
-                is_gap ? DX_UNPAIRED_GAP : (int32_t)dx_symbol(terms, token));
+                is_gap ? DX_UNPAIRED_GAP : (int32_t)dx_read_word(&reader->base, token));
     }
     read_scores(reader, scores, sparse);
     dx_read_links(reader, links, true);

@@ -49,7 +49,7 @@ static size_t read_words(ReorderingReader *reader, DxBytes side) {
     DxTerms *terms = &reader->base.store->terms;
     size_t before = reader->words.count;
     for (DxBytes token; (token = dx_token(&side)).size;)
-        DX_PUSH(terms->arena, reader->words, dx_symbol(terms, token));
+        DX_PUSH(terms->arena, reader->words, dx_read_word(&reader->base, token));
     return reader->words.count - before;
 }
 

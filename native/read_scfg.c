@@ -25,7 +25,7 @@ bool dx_begin_source(DxScfgReader *reader, DxBytes text) {
 
 void dx_add_source_symbol(DxScfgReader *reader, DxBytes text, bool is_gap) {
     DxTerms *terms = &reader->base.store->terms;
-    DxWord symbol = dx_symbol(terms, text);
+    DxWord symbol = is_gap ? dx_symbol(terms, text) : dx_read_word(&reader->base, text);
     if (is_gap) DX_PUSH(terms->arena, reader->labels, symbol);
     int32_t number = is_gap                    ? -(int32_t)reader->labels.count
                      : is_marker(reader, text) ? DX_UNPAIRED_GAP

@@ -1,9 +1,18 @@
 #include "reader.h"
+#include "escapes.h"
 #include <math.h>
+
+static bool holds_escape(DxBytes text) {
+    const char *at = text.data, *end = at + text.size;
+    for (; (at = memchr(at, '&', (size_t)(end - at))); at++)
+        if (dx_escaped((DxBytes){at, (size_t)(end - at)})) return true;
+    return false;
+}
 
 bool dx_reader_feed(DxReader *reader, const char *whole_lines, size_t size) {
     DX_GUARD(&reader->store->arena, false);
     const char *nul = memchr(whole_lines, 0, size);
+    reader->may_hold_escapes = holds_escape((DxBytes){whole_lines, size});
     for (DxBytes rest = {whole_lines, size}; rest.size;) {
         DxBytes line = dx_field(&rest, '\n');
         reader->line++;
@@ -21,6 +30,7 @@ bool dx_reader_end_file(DxReader *reader) {
     DX_GUARD(&reader->store->arena, false);
     if (reader->end_file) reader->end_file(reader);
     reader->first_line = reader->line;
+    reader->may_hold_escapes = false;
     return true;
 }
 
@@ -39,6 +49,17 @@ bool dx_next_bars(DxBytes *rest, DxBytes *field) {
     *field = dx_trim((DxBytes){start, (size_t)((bar ? bar : end) - start)});
     *rest = dx_skip(*rest, bar ? (size_t)(bar + 3 - start) : rest->size);
     return bar;
+}
+
+DxBytes dx_unescape(DxReader *reader, DxBytes token) {
+    DX_RESERVE(&reader->store->arena, reader->unescaped, token.size + 1);
+    size_t size = 0;
+    while (token.size) {
+        char c = dx_escaped(token);
+        reader->unescaped.at[size++] = c ? c : *token.data;
+        token = dx_skip(token, c ? DX_ESCAPE_SIZE : 1);
+    }
+    return (DxBytes){reader->unescaped.at, size};
 }
 
 double dx_read_number(DxReader *reader, DxBytes text, const char *what) {

@@ -13,6 +13,8 @@ struct DxReader {
     void (*close)(DxReader *);    /* frees what only reading needs; may be NULL */
     DX_VECTOR(int32_t) feature_names;
     DX_VECTOR(double) feature_values;
+    bool may_hold_escapes; /* the lines in hand */
+    DX_VECTOR(char) unescaped;
     size_t known_names; /* how many of the names are left over from earlier lines */
 };
 
@@ -20,6 +22,14 @@ struct DxReader {
 
 /* Removes the text before the next `|||`, even within a token. False if there is none. */
 bool dx_next_bars(DxBytes *rest, DxBytes *field);
+
+/* The result lasts until the next call. */
+DxBytes dx_unescape(DxReader *reader, DxBytes token);
+/* The word that a token of a rule spells; see escapes.h. */
+DX_INLINE DxWord dx_read_word(DxReader *reader, DxBytes token) {
+    if (DX_UNLIKELY(reader->may_hold_escapes)) token = dx_unescape(reader, token);
+    return dx_symbol(&reader->store->terms, token);
+}
 
 /* A finite number, or an error that says what it was meant to be. */
 double dx_read_number(DxReader *reader, DxBytes text, const char *what);

@@ -3,6 +3,7 @@
 import io
 import signal
 import sys
+import warnings
 from importlib import import_module
 from pathlib import Path
 
@@ -44,6 +45,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    warnings.formatwarning = lambda message, *_, **__: f"dedux: warning: {message}\n"
     try:
         dedux(prog_name="dedux")
     except SpecError as error:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from dedux.formats.escapes import escape_field
 from dedux.model import Model
 from dedux.results import Answer, Derivation, Result
 from dedux.semirings import Reading, Semiring
@@ -149,4 +150,6 @@ def _extras(derivation: Derivation) -> list[str]:
 
 
 def _line(*fields: str) -> str:
-    return " ||| ".join(fields).replace("\n", "\\n") + "\n"
+    """A line of one field is no table, so it needs no escapes."""
+    text = " ||| ".join(map(escape_field, fields)) if len(fields) > 1 else fields[0]
+    return text.replace("\n", "\\n").replace("\r", "\\r") + "\n"

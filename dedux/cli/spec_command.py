@@ -11,7 +11,7 @@ import click
 from dedux.cli.flags import spec_flags
 from dedux.errors import OptionError
 from dedux.formats.blocks import BLOCK_FORMATS, group_inputs
-from dedux.formats.files import read_lines, split_lines
+from dedux.formats.files import input_path, read_input_lines
 from dedux.model import Model
 from dedux.spec import Spec
 
@@ -77,7 +77,7 @@ def own_options(spec: Spec) -> set[str | None]:
 
 
 def _lines(path: str | None) -> Iterator[str]:
-    return split_lines(sys.stdin.buffer) if path in (None, "-") else read_lines(Path(path))
+    return read_input_lines(input_path(path))
 
 
 def read_inputs(model: Model, source: str | None, target: str | None) -> Iterable[Any]:

@@ -46,7 +46,8 @@ def watch(arguments: list[str]) -> None:
 
 
 def _run_until_change(arguments: list[str], given: IO[bytes], log: IO[bytes]) -> str:
-    command = [sys.executable, "-m", __name__, str(log.fileno()), *arguments]
+    # -P, or Python would import from the working folder, which may be someone else's model.
+    command = [sys.executable, "-P", "-m", __name__, str(log.fileno()), *arguments]
     stamps: dict[str, str] = {}
     is_running = True
     with subprocess.Popen(command, stdin=given, pass_fds=[log.fileno()]) as run:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dedux.formats.lattices import is_plf, split_words
+from dedux.formats.lattices import MIXED_FORMATS, is_plf, split_words
 from dedux.layout import counted
 from dedux.model import Model
 
@@ -35,7 +35,7 @@ class Trial:
                 return Trial.of_facts(json.loads(given) if isinstance(given, str) else given)
         except (ValueError, TypeError, AttributeError):
             return Trial(whole=_Given(given))  # the model will say what is wrong with it
-        is_plain = options.input_format in ("auto", "text") and not options.constrained
+        is_plain = options.input_format in (*MIXED_FORMATS, "text") and not options.constrained
         if is_plain and isinstance(given, list) and all(isinstance(x, str) for x in given):
             given = " ".join(given) if reads != "bitext" or len(given) != 2 else tuple(given)
         if is_plain and reads == "bitext" and isinstance(given, str | tuple):

@@ -3,6 +3,7 @@
 import json
 import zipfile
 import zlib
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,9 @@ def save_forest(forest: Forest, path: Path) -> None:
 
 def load_forest(path: Path) -> Forest:
     try:
-        with np.load(path, allow_pickle=False) as stored:
+        with np.load(
+            path if path.is_file() else BytesIO(path.read_bytes()), allow_pickle=False
+        ) as stored:
             header = json.loads(stored["header"].tobytes())
             _require(header["format"] == FORMAT)
             if header["version"] != VERSION:

@@ -7,13 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import ModelError
+from dedux.formats.files import written_path
 from dedux.formats.language_models import LanguageModel
 from dedux.formats.settings import Lines, name_language_models
 
 PER_WORD = -1 / math.log(10)
 
 # What cdec does where the file is silent.
-DEFAULTS = {"pass_through": 0, "span_limit": 10, "word_penalty": 0.0, "pop_limit": 200}
+DEFAULTS = {
+    "pass_through": 0,
+    "span_limit": 10,
+    "word_penalty": 0.0,
+    "pop_limit": 200,
+    "input_format": "text-or-plf",
+}
 
 _FILES = {"grammar": "grammar", "scfg_extra_glue_grammar": "glue_grammar"}
 _COUNTS = {
@@ -78,7 +85,7 @@ def read_cdec_config(path: Path, lines: Lines, available: Collection[str]) -> di
 
 def _translate(key: str, value: str, folder: Path) -> Iterator[tuple[str, Any]]:
     if key in _FILES or key == "weights":
-        yield _FILES.get(key, key), folder / value
+        yield _FILES.get(key, key), folder / written_path(value)
     elif key in _COUNTS:
         if not re.fullmatch(r"0*[1-9][0-9]{0,17}", value):
             raise _LineError(f"expected a positive integer for `{key}`, but found {value!r}")
@@ -113,4 +120,7 @@ def _feature_function(value: str, folder: Path) -> Iterator[tuple[str, Any]]:
             f"the feature function `{value}` is not supported; these are: "
             f"`KLanguageModel [-n NAME] FILE`, {', '.join(_PENALTIES)}"
         )
-    yield "lm", LanguageModel(folder / parts[2], parts[1] or parts[3] or "LanguageModel")
+    yield (
+        "lm",
+        LanguageModel(folder / written_path(parts[2]), parts[1] or parts[3] or "LanguageModel"),
+    )

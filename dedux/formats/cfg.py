@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dedux.errors import ModelError
-from dedux.formats.files import read_settings
+from dedux.formats.files import read_placed, settings_among
 from dedux.formats.numbers import not_a_number, parse_number
 
 
@@ -49,9 +49,13 @@ class Grammar:
 
 
 def read_cfg(path: Path) -> Grammar:
+    return parse_cfg(path, read_placed(path))
+
+
+def parse_cfg(path: Path, lines: Iterable[tuple[str, str]]) -> Grammar:
     """Beyond NLTK, it takes exponents, comments after a rule, and weights of any sum."""
     grammar, start_place, weighted = Grammar(""), "", None
-    for place, line in _statements(path):
+    for place, line in _statements(lines):
         if line.startswith("%"):
             if not (directive := re.fullmatch(rf"%\s*start\s+({_NAME.pattern})\s*(#.*)?", line)):
                 raise ModelError(f"{place}: expected `%start SYMBOL`, but found {line[:60]!r}")
@@ -74,10 +78,10 @@ def read_cfg(path: Path) -> Grammar:
     return grammar
 
 
-def _statements(path: Path) -> Iterator[tuple[str, str]]:
+def _statements(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """Lines, with those that end in a backslash joined to the next."""
     first, text = "", ""
-    for place, line in read_settings(path):
+    for place, line in settings_among(lines):
         first, text = first or place, text + line
         if text.endswith("\\"):
             text = text[:-1] + " "

@@ -8,9 +8,10 @@ from itertools import chain
 from pathlib import Path
 
 from dedux.errors import ModelError
-from dedux.formats.cfg import Grammar, Symbol, Word, read_cfg
+from dedux.formats.cfg import Grammar, Symbol, Word, parse_cfg
+from dedux.formats.files import read_placed
 from dedux.formats.treebank import induce_pcfg
-from dedux.formats.trees import holds_trees, read_trees
+from dedux.formats.trees import Tree, trees_among
 from dedux.readers import READERS
 from dedux.runtime.wire import encode_fact
 from dedux.values import Value
@@ -22,13 +23,22 @@ def read_grammar(given: Sequence[Path | Grammar]) -> Grammar:
     """All the rules, with the start symbol of the first. Files of trees are one treebank."""
     if not given:
         raise ModelError("expected a grammar, but found an empty list")
-    treebank = [x for x in given if isinstance(x, Path) and holds_trees(x)]
-    parts = []
+    parts: list[Grammar] = []
+    trees: list[Tree] = []
+    treebank_at = 0
     for entry in given:
-        if entry not in treebank:
-            parts.append(read_cfg(entry) if isinstance(entry, Path) else entry)
-        elif entry is treebank[0]:
-            parts.append(induce_pcfg(chain.from_iterable(map(read_trees, treebank))))
+        if isinstance(entry, Grammar):
+            parts.append(entry)
+            continue
+        lines = list(read_placed(entry))
+        texts = (line.strip() for _, line in lines)
+        if next((text for text in texts if text and text[0] != "#"), "").startswith("("):
+            treebank_at = treebank_at if trees else len(parts)
+            trees += trees_among(lines)
+        else:
+            parts.append(parse_cfg(entry, lines))
+    if trees:
+        parts.insert(treebank_at, induce_pcfg(trees))
     merged = Grammar(parts[0].start)
     for part in parts:
         for rule, weight in part.rules.items():

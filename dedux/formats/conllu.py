@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dedux.errors import ModelError
-from dedux.formats.files import read_lines, read_settings
+from dedux.formats.files import CARRIAGE_RETURNS, read_placed
 
 
 class Token(NamedTuple):
@@ -26,17 +26,24 @@ class Token(NamedTuple):
 
 def read_conllu(path: str | PathLike[str]) -> Iterator[list[Token]]:
     """Each sentence's words, without multiword ranges (3-4) and empty nodes (8.1)."""
-    if not next(read_settings(Path(path)), None):  # which also refuses UTF-16 and bare CRs
-        raise ModelError(f"{path}:1: expected a sentence in CoNLL-U, but found none")
-    lines = enumerate(read_lines(Path(path)), 1)
-    for is_blank, block in groupby(lines, lambda pair: not pair[1].strip()):
+    is_empty = True
+    for is_blank, block in groupby(read_placed(Path(path)), lambda pair: not pair[1].strip()):
         rows = [
-            (f"{path}:{number}", line.split("\t"))
-            for number, line in block
-            if not (is_blank or re.match(r"#|\d+[-.]\d+\t", line))
+            (place, line.split("\t"))
+            for place, line in block
+            if not (is_blank or _is_skipped(place, line))
         ]
         if rows:
+            is_empty = False
             yield [_token(place, row, i, len(rows)) for i, (place, row) in enumerate(rows, 1)]
+    if is_empty:
+        raise ModelError(f"{path}:1: expected a sentence in CoNLL-U, but found none")
+
+
+def _is_skipped(place: str, line: str) -> bool:
+    if re.search(r"\r[0-9]+\t", line):
+        raise ModelError(f"{place}: {CARRIAGE_RETURNS}")
+    return bool(re.match(r"#|\d+[-.]\d+\t", line))
 
 
 def _token(place: str, row: list[str], position: int, length: int) -> Token:

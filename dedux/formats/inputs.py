@@ -1,16 +1,25 @@
 """One input, as a line of text or as Python values, to the facts that its spec declares."""
 
 import json
+import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dedux.errors import InputError, OptionError, suggest
+from dedux.errors import DeduxWarning, InputError, OptionError, suggest
 from dedux.formats.arrays import Dense, as_dense, is_dense
 from dedux.formats.blocks import BLOCK_FORMATS, parse_block
 from dedux.formats.factors import factors_of_lattice
-from dedux.formats.lattices import Lattice, is_plf, parse_plf, split_words
+from dedux.formats.files import NUL_BYTES, written_path
+from dedux.formats.lattices import (
+    MIXED_FORMATS,
+    Lattice,
+    is_plf,
+    may_be_probabilities,
+    parse_plf,
+    split_words,
+)
 from dedux.formats.markup import parse_segment
 from dedux.formats.references import encode_reference, split_reference
 from dedux.formats.rows import encode_rows
@@ -21,6 +30,10 @@ from dedux.readers import READERS
 from dedux.runtime.wire import encode_arc, encode_fact, encode_words
 
 SENTENCE_KEY = "sentence"
+_UNDECLARED_SCORES = (
+    "a lattice's scores are all from 0 to 1, and are used as written, as logs. If they are "
+    "probabilities, give --input-format plf-probabilities; if not, --input-format text-or-plf"
+)
 
 
 @dataclass
@@ -72,7 +85,7 @@ class InputEncoder:
     def check_options(self, options: RunOptions) -> None:
         if self.reads == "lattice":
             return
-        if (input_format := options.input_format) not in ("auto", "text"):
+        if (input_format := options.input_format) not in (*MIXED_FORMATS, "text"):
             raise OptionError(f"--input-format {input_format} needs a spec with `use lattice.`")
         if options.input_factors:
             raise OptionError("--input-factors needs a spec with `use lattice.`")
@@ -93,7 +106,7 @@ class InputEncoder:
         encoded = Encoded()
         if isinstance(given, str):
             if "\0" in given:
-                raise InputError("expected text, but found NUL bytes; save UTF-16 as UTF-8")
+                raise InputError(NUL_BYTES)
             if not self.line_reader or (self.relations and given.lstrip().startswith('{"')):
                 given = _parse_json(given)
         try:
@@ -136,7 +149,7 @@ class InputEncoder:
                 )
             elif name in self.file_readers:
                 paths = rows if isinstance(rows, list) else [rows]
-                encoded.files.append((self.file_readers[name], [Path(str(path)) for path in paths]))
+                encoded.files.append((self.file_readers[name], list(map(_as_path, paths))))
             elif name == SENTENCE_KEY and self.line_reader:
                 self._add_sentence(encoded, rows, options)
             else:
@@ -164,6 +177,9 @@ class InputEncoder:
             if isinstance(given, str) and options.input_format not in ("text", *BLOCK_FORMATS):
                 given = self._take_markup(encoded, given)
             encoded.lattice = read_lattice(given, options.input_format, options.symbols)
+            is_undeclared = options.input_format == "auto" and isinstance(given, str)
+            if is_undeclared and is_plf(given) and may_be_probabilities(encoded.lattice):
+                warnings.warn(_UNDECLARED_SCORES, DeduxWarning, stacklevel=1)
             if options.input_factors:
                 encoded.lattice = factors_of_lattice(encoded.lattice, options.input_factors)
             encoded.wire += _arcs(sources, encoded.lattice)
@@ -178,6 +194,10 @@ class InputEncoder:
                     "the input brings a grammar, but the spec has no `input grammar: scfg.`"
                 )
         return text
+
+
+def _as_path(given: Any) -> Path:
+    return given if isinstance(given, Path) else written_path(str(given))
 
 
 def _parse_json(line: str) -> Mapping[str, Any]:
@@ -222,7 +242,7 @@ def read_lattice(
     if (
         not isinstance(given, str)
         or input_format == "text"
-        or (input_format == "auto" and not is_plf(given))
+        or (input_format in MIXED_FORMATS and not is_plf(given))
     ):
         return Lattice.of_words(as_words(given))
     if input_format in BLOCK_FORMATS:

@@ -48,7 +48,7 @@ class _System:
         what = "Joshua's system, which is for `hiero`,"
         self.options.require("sentence_markers", 1, lines[0], what)
         self.options.offer(glue=0, pass_through=1, word_penalty=0.0, table_limit=20)
-        self.options.offer(unique_k_best=True)
+        self.options.offer(unique_k_best=True, input_format="text-or-plf")
         for line in lines:
             key, equals, value = (part.strip() for part in line.text.partition("="))
             if equals:

@@ -76,7 +76,7 @@ def read_classes(path: Path) -> dict[str, str]:
         match re.findall(r"[^ \t\r]+", line):
             case []:
                 continue
-            case [word, name] if "\0" not in line:
+            case [word, name]:
                 if classes.setdefault(word, name) != name:
                     raise ModelError(f"{path}:{number}: {word!r} already has another class")
             case _:

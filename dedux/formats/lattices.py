@@ -12,6 +12,9 @@ from dedux.formats.numbers import NUMBER, not_a_number, parse_number
 EPSILON = "*EPS*"
 LOG_FLOOR = -100.0  # Moses's value for log 0
 
+# The input formats that take any line as a sentence, unless it is PLF.
+MIXED_FORMATS = ("auto", "text-or-plf")
+
 split_words = re.compile(r"[^ \t\r\n]+").findall
 
 
@@ -39,6 +42,8 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _FEATURE = rf"({_QUOTED})\s*:\s*({NUMBER})"
 _OPEN = re.compile(r"\s*\(")
 _CLOSE = re.compile(r"\s*\)\s*,?")
+# With spaces it could be a tokenised sentence, so more of the first arc must follow.
+_START = re.compile(rf"""\s*\((?:\(\(['"]|\s*\(\s*\(\s*(?:{_QUOTED}),\s*[-+.0-9{{])""")
 _ARC = re.compile(
     rf"\s*\(\s*(?P<word>{_QUOTED})\s*,"
     rf"(?:\s*\{{(?P<named>(?:\s*{_FEATURE}\s*(?:,|(?=\}})))*)\s*\}}\s*,)?"
@@ -47,7 +52,13 @@ _ARC = re.compile(
 
 
 def is_plf(text: str) -> bool:
-    return text.lstrip().startswith(("((('", '((("'))
+    return bool(_START.match(text))
+
+
+def may_be_probabilities(lattice: Lattice) -> bool:
+    """A log probability is positive only by rounding."""
+    scores = [arc.features.get("LatticeCost_0", 0.0) for arc in lattice.arcs]
+    return bool(scores) and min(scores) >= 0 and 0.01 <= max(scores) <= 1
 
 
 def _unquote(text: str) -> str:

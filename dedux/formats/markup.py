@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dedux.errors import InputError
+from dedux.formats.files import written_path
 
 _START = re.compile(r"\s*<seg\s")
 _ATTRIBUTE = r"""([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]+)"""
@@ -29,7 +30,7 @@ def parse_segment(line: str) -> Segment:
     for name, quoted in re.findall(_ATTRIBUTE, found["attributes"]):
         value = quoted[1:-1] if quoted[0] in "\"'" else quoted
         if name != "id":
-            files.setdefault(name.rstrip("0123456789"), []).append(Path(value))
+            files.setdefault(name.rstrip("0123456789"), []).append(written_path(value))
         elif re.fullmatch(r"[0-9]{1,18}", value):
             number = int(value)
         else:

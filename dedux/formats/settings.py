@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from dedux.errors import ModelError
+from dedux.formats.files import written_path
 from dedux.formats.language_models import LanguageModel
 from dedux.formats.numbers import not_a_number, parse_number
 
@@ -47,7 +48,7 @@ class Text(NamedTuple):
         """From the configuration's folder, or else the working folder, where Moses looks, or else
         the folder above the first, where it is often run. Moses also tries adding `.gz`."""
         places = [
-            folder / (self.text + ending)
+            folder / written_path(self.text + ending)
             for folder in (config.parent, Path(), config.parent / "..")
             for ending in ("", ".gz")
         ]

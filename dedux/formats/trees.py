@@ -1,16 +1,16 @@
 """Penn-style bracketed trees."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
 from dedux.errors import ModelError
-from dedux.formats.files import read_lines, read_settings
+from dedux.formats.files import read_placed
 
 ROOT = "ROOT"
-_TOKEN = re.compile(r"\([ \t]*[^ \t()]*|\)|[^ \t()]+")
+_TOKEN = re.compile(r"\([ \t\r]*[^ \t\r()]*|\)|[^ \t\r()]+")
 
 
 @dataclass
@@ -31,29 +31,24 @@ class Tree:
         return [node for node in self.walk() if isinstance(node, str)]
 
 
-def holds_trees(path: Path) -> bool:
-    return next(read_settings(path), ("", ""))[1].startswith("(")
-
-
 def read_trees(path: str | PathLike[str], strip: bool = False) -> Iterator[Tree]:
     """A tree may take any number of lines. An outer bracket with no label is called ROOT.
 
     `strip` removes function tags, indices and empty elements, as parsers are usually scored.
     """
-    holds_trees(Path(path))  # refuses UTF-16 and bare carriage returns, with the remedy
-    lines = enumerate(read_lines(Path(path)), 1)
-    return _trees(((f"{path}:{number}", line) for number, line in lines), strip)
+    return trees_among(read_placed(Path(path)), strip)
 
 
 def parse_tree(text: str) -> Tree:
     """One tree, such as a parser's output."""
-    trees = list(_trees((("the tree", line) for line in text.split("\n")), strip=False))
+    trees = list(trees_among((("the tree", line) for line in text.split("\n")), strip=False))
     if len(trees) != 1:
         raise ModelError(f"expected one tree, but found {len(trees)}")
     return trees[0]
 
 
-def _trees(lines: Iterator[tuple[str, str]], strip: bool) -> Iterator[Tree]:
+def trees_among(lines: Iterable[tuple[str, str]], strip: bool = False) -> Iterator[Tree]:
+    """Each line comes after its place."""
     stack: list[Tree] = []
     opened = ""
     for place, line in lines:
@@ -61,7 +56,7 @@ def _trees(lines: Iterator[tuple[str, str]], strip: bool) -> Iterator[Tree]:
             continue
         for token in _TOKEN.findall(line):
             if token[0] == "(":
-                label = token[1:].strip()
+                label = token[1:].strip(" \t\r")
                 if stack and not label:
                     raise ModelError(
                         f"{place}: expected a label after (, or a ) to end the tree at {opened}"

@@ -9,9 +9,31 @@ from pathlib import Path
 from dedux.errors import ModelError, OptionError
 from dedux.formats.files import read_settings
 from dedux.formats.numbers import not_a_number, parse_number
+from dedux.runtime.wire import to_bytes
+from dedux.values import quote, unquote
 
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
 # A name holds a space only inside a term's parentheses or quotes.
-_LINE = re.compile(r"([^ \t]+?|.*[)\]\"])(?:[ \t]*=[ \t]*|[ \t]+)([^ \t=]+)(?:[ \t]+#.*)?")
+_LINE = re.compile(
+    rf"({_QUOTED}|[^ \t]+?|.*[)\]\"])(?:[ \t]*+=[ \t]*+|[ \t]++)([^ \t=]++)(?:[ \t]+#.*)?"
+)
+_UNWRITABLE = re.compile(r"[ \t\r\n]|\A(?:[#\ufeff]|\Z)|=\Z")
+
+
+def _as_written(name: str) -> str:
+    return quote(name) if _UNWRITABLE.search(name) or _as_read(name) != name else name
+
+
+def _as_read(text: str) -> str:
+    """Quotes that a name has no need of are part of it."""
+    if not re.fullmatch(_QUOTED, text):
+        return text
+    name = unquote(text)
+    return name if _as_written(name) == text else text
+
+
+def format_weights(weights: Mapping[str, float]) -> bytes:
+    return to_bytes("".join(f"{_as_written(name)} {x!r}\n" for name, x in weights.items()))
 
 
 def read_weights(path: Path) -> dict[str, float]:
@@ -22,7 +44,7 @@ def read_weights(path: Path) -> dict[str, float]:
         name, text = parts.groups()
         if (weight := parse_number(text)) is None:
             raise ModelError(f"{place}: {not_a_number(text, f'a number as the weight of {name}')}")
-        weights[name] = weight
+        weights[_as_read(name)] = weight
     return weights
 
 

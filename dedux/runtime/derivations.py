@@ -8,7 +8,7 @@ from dedux.results import Derivation, Item, Proof
 from dedux.values import Value, show_value, show_word
 
 _PENN = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
-_SQUARE = str.maketrans("()", "[]")
+_IN_LABEL = str.maketrans("() ", "[]_")
 
 
 PASS = -2  # the rule number of an edge that only hands on what is below it
@@ -134,7 +134,7 @@ class _Trace:
             for node in reversed(entering):
                 path[node] = None
                 item = self.proofs[node].item
-                arguments = ",".join(show_value(arg).translate(_SQUARE) for arg in item.args)
+                arguments = ",".join(show_value(arg).translate(_IN_LABEL) for arg in item.args)
                 yield from (b"(", f"{item.relation}[{arguments}]" if item.args else item.relation)
             if word is not None:
                 yield word

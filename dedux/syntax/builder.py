@@ -1,6 +1,5 @@
 """Lark's parse tree to syntax nodes. Each method is named after its production."""
 
-import re
 from itertools import count
 from typing import Any
 
@@ -10,7 +9,7 @@ from lark.tree import Meta
 from dedux.errors import Position, Report
 from dedux.sets import EMPTY_SET, SET_FUNCTIONS
 from dedux.syntax import nodes as n
-from dedux.values import CONS, ESCAPES, NIL, NOTE, PAIR
+from dedux.values import CONS, NIL, NOTE, PAIR, unquote
 
 FUNCTIONS = ("min", "max", "abs", "log", "exp", "symbol.concat", *SET_FUNCTIONS)
 
@@ -200,7 +199,7 @@ class Builder(Transformer[Token, list[n.Statement]]):
         return n.Var(name, at=self._at(meta))
 
     def symbol(self, meta: Meta, children: list[Token]) -> n.Const:
-        text = re.sub(r"\\(.)", lambda m: ESCAPES.get(m[1], m[0]), children[0][1:-1])
+        text = unquote(children[0])
         return n.Const(text, at=self._at(meta))
 
     def integer(self, meta: Meta, children: list[Token]) -> n.Const:

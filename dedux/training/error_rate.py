@@ -27,27 +27,33 @@ class AlignmentScore:
 
 
 @dataclass(frozen=True)
-class _Links:
+class Links:
+    name: str
     sure: set[Link]
     possible: set[Link]  # the sure ones too
     sentences: int
     base: int = 0
 
 
-def alignment_error_rate(
-    links: Lines, gold: Lines, gold_base: int | None = None, gold_reversed: bool = False
-) -> AlignmentScore:
-    """`gold` has `i-j` and `i?j` or `ipj` from 0, or NAACL's `sentence i j S|P` from 1."""
-    names = name_of(links, "the output"), name_of(gold, "the gold links")
-    found, lines = _read_pharaoh(names[0], read_sentences(links)), read_sentences(gold)
+def read_gold(gold: Lines) -> Links:
+    """`i-j` and `i?j` or `ipj` from 0, or NAACL's `sentence i j S|P` from 1."""
+    lines = read_sentences(gold)
     is_naacl = _NAACL_LINK.fullmatch(next(filter(str.strip, lines), ""))
-    truth = (_read_naacl if is_naacl else _read_pharaoh)(names[1], lines)
+    return (_read_naacl if is_naacl else _read_pharaoh)(name_of(gold, "the gold links"), lines)
+
+
+def alignment_error_rate(
+    links: Lines, gold: Lines | Links, gold_base: int | None = None, gold_reversed: bool = False
+) -> AlignmentScore:
+    """`gold` is what `read_gold` takes, or what it gave."""
+    found = _read_pharaoh(name_of(links, "the output"), read_sentences(links))
+    truth = gold if isinstance(gold, Links) else read_gold(gold)
     if found.sentences != truth.sentences:
         raise ModelError(
-            f"{names[0]} has {found.sentences} sentences, but {names[1]} has {truth.sentences}"
+            f"{found.name} has {found.sentences} sentences, but {truth.name} has {truth.sentences}"
         )
     if not truth.sure:
-        raise ModelError(f"{names[1]} has no sure links")
+        raise ModelError(f"{truth.name} has no sure links")
     asked = (truth.base if gold_base is None else gold_base, gold_reversed)
     scores = {
         reading: _score(found.possible, truth, *reading)
@@ -60,7 +66,7 @@ def alignment_error_rate(
     return replace(scores[asked], warning=f"the AER is {scores[best].error_rate:.2f} with {flags}")
 
 
-def _score(found: set[Link], truth: _Links, base: int, swapped: bool) -> AlignmentScore:
+def _score(found: set[Link], truth: Links, base: int, swapped: bool) -> AlignmentScore:
     as_gold = {(n, j + base, i + base) if swapped else (n, i + base, j + base) for n, i, j in found}
     sure, possible = len(as_gold & truth.sure), len(as_gold & truth.possible)
     return AlignmentScore(
@@ -71,8 +77,8 @@ def _score(found: set[Link], truth: _Links, base: int, swapped: bool) -> Alignme
     )
 
 
-def _read_pharaoh(name: str, lines: list[str]) -> _Links:
-    links = _Links(set(), set(), len(lines))
+def _read_pharaoh(name: str, lines: list[str]) -> Links:
+    links = Links(name, set(), set(), len(lines))
     for number, line in enumerate(lines):
         for token in line.split():
             if not (parts := _LINK.fullmatch(token)):
@@ -85,7 +91,7 @@ def _read_pharaoh(name: str, lines: list[str]) -> _Links:
     return links
 
 
-def _read_naacl(name: str, lines: list[str]) -> _Links:
+def _read_naacl(name: str, lines: list[str]) -> Links:
     sure, possible, sentences = set(), set(), 0
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -101,4 +107,4 @@ def _read_naacl(name: str, lines: list[str]) -> _Links:
             possible.add(link)
             if parts[4] != "P":
                 sure.add(link)
-    return _Links(sure, possible, sentences, base=1)
+    return Links(name, sure, possible, sentences, base=1)

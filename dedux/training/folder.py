@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dedux.errors import ModelError, OptionError
-from dedux.formats.files import read_lines
+from dedux.formats.files import read_lines, written_path
 from dedux.formats.language_models import LanguageModel
 from dedux.formats.suppliers import Supplier
 from dedux.interface import Declaration, Interface
@@ -19,6 +19,7 @@ from dedux.model import Model
 from dedux.readers import READERS
 from dedux.spec import Spec
 from dedux.training.extraction import Extractor, Settings
+from dedux.training.extraction.settings import choose_settings
 from dedux.training.output import write_lines
 from dedux.training.raw import RawModel, RawText
 
@@ -69,16 +70,18 @@ class Manifest:
 
     def options(self, folder: Path, name: str, interface: Interface) -> dict[str, Any]:
         """All that `Spec.load` needs but the weights."""
-        extractor = Extractor(folder / INDEX, Settings(), **self.systems[name].extraction)
+        extractor = Extractor(
+            folder / INDEX, choose_settings(Settings(), self.systems[name].extraction)
+        )
         options: dict[str, Any] = {grammar_of(interface).name: extractor}
         if extractor.settings.reordering and (table := input_of(interface, "reordering")):
             options[table.name] = extractor
         if interface.language_models:
             options[next(iter(interface.language_models))] = [
                 LanguageModel(
-                    folder / x["path"],
+                    _inside(folder, x["path"]),
                     x.get("name"),
-                    classes=folder / x["classes"] if "classes" in x else None,
+                    classes=_inside(folder, x["classes"]) if "classes" in x else None,
                 )
                 for x in self.language_models
             ]
@@ -96,6 +99,12 @@ class Manifest:
             f"{folder} was tuned for {' and '.join(self.systems)}, whose rules do not suit {name}; "
             f"run `dedux train` again, adding --system {name}"
         )
+
+
+def _inside(folder: Path, name: str) -> Path:
+    if "/" in name or "\0" in name:
+        raise ModelError(f"{folder / MANIFEST}: expected a file in its folder, but found {name!r}")
+    return folder / written_path(name)
 
 
 def system_name(interface: Interface) -> str:
@@ -137,7 +146,7 @@ def load_model(spec: Spec, path: str | os.PathLike[str], given: Mapping[str, Any
     own = list(own) if isinstance(own, list | tuple) else [own]
     if not any(isinstance(entry, Supplier) for entry in own):
         own.append(options[grammar])
-    options = {"weights": folder / f"{name}.weights", **options, **given, grammar: own}
+    options = {"weights": _inside(folder, f"{name}.weights"), **options, **given, grammar: own}
     if manifest.languages is None or is_tokenized:
         return spec.load(**options)
     return RawModel(*spec.resolve(options), RawText(manifest.languages, read_json(folder / CASING)))
@@ -148,6 +157,8 @@ def read_json(path: Path) -> dict[str, Any]:
         fields = json.loads("\n".join(read_lines(path)))
     except json.JSONDecodeError as error:
         raise ModelError(f"{path}:{error.lineno}: expected JSON: {error.msg}") from None
+    except (RecursionError, ValueError) as error:
+        raise ModelError(f"{path}:1: expected JSON: {error}") from None
     if not isinstance(fields, dict):
         raise ModelError(f"{path}:1: expected a JSON object")
     return fields

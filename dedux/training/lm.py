@@ -2,14 +2,13 @@
 
 import math
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 
 from dedux.errors import ModelError, OptionError
-from dedux.formats.files import read_chunks, split_chunks
+from dedux.formats.files import input_path, read_chunks
 from dedux.formats.lattices import split_words
 from dedux.interface import Declaration
 from dedux.runtime.library import part
@@ -106,10 +105,8 @@ def _thresholds(prune: Sequence[int], order: int) -> list[int]:
 
 
 def _chunks(text: Lines) -> Iterator[bytes]:
-    if text == "-":
-        return split_chunks(sys.stdin.buffer, "<stdin>")
     if isinstance(text, str | os.PathLike):
-        return read_chunks(Path(text))
+        return read_chunks(input_path(text))
     return (to_bytes(line.replace("\n", " ") + "\n") for line in text)
 
 

@@ -5,19 +5,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO
 
-from dedux.formats.files import writing
+from dedux.formats.files import COMPRESSIONS, writing
 from dedux.runtime.wire import to_bytes
 
 Destination = str | os.PathLike[str] | None
-
-_COMPRESSIONS: dict[str, Literal["gz", "bz2", "xz", "zst"]] = {
-    ".gz": "gz",
-    ".bz2": "bz2",
-    ".xz": "xz",
-    ".zst": "zst",
-}
 
 
 @contextmanager
@@ -32,12 +25,12 @@ def open_output(destination: Destination) -> Iterator[IO[bytes]]:
     # A pipe or a device must be written to, not replaced; so must the file behind a link.
     is_special = path.exists() and not path.is_file()
     with path.open("wb") if is_special else writing(path.resolve()) as file:
-        if path.suffix not in _COMPRESSIONS:
+        if path.suffix not in COMPRESSIONS:
             yield file
             return
         from xopen import xopen
 
-        with xopen(file, "wb", format=_COMPRESSIONS[path.suffix], threads=0) as compressed:
+        with xopen(file, "wb", format=COMPRESSIONS[path.suffix], threads=0) as compressed:
             yield compressed
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dedux.errors import OptionError
-from dedux.formats.lattices import is_plf
+from dedux.formats.lattices import MIXED_FORMATS, is_plf
 from dedux.model import Model
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments
@@ -109,7 +109,7 @@ class RawModel(Model):
     def _words(self, given: Any, side: int, form: str) -> Any:
         if not isinstance(given, str) or "\0" in given:
             return given
-        is_text = form == "text" or (form == "auto" and not is_plf(given))
+        is_text = form == "text" or (form in MIXED_FORMATS and not is_plf(given))
         return self.text.prepare(given, side).split() if is_text else given
 
     def _finish(self, result: Result) -> Result:

@@ -1,16 +1,14 @@
 """Sentences, one a line, and their words as arrays of numbers."""
 
 import os
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dedux.errors import ModelError
-from dedux.formats.files import CARRIAGE_RETURNS, read_lines, split_lines
+from dedux.formats.files import input_path, read_lines
 from dedux.formats.lattices import split_words
 
 if TYPE_CHECKING:
@@ -30,17 +28,7 @@ def name_of(lines: Lines, otherwise: str) -> str:
 def read_sentences(given: Lines) -> list[str]:
     if not isinstance(given, str | os.PathLike):
         return [line.rstrip("\r\n") for line in given]
-    lines = list(split_lines(sys.stdin.buffer) if given == "-" else read_lines(Path(given)))
-    check_start(name_of(given, ""), lines)
-    return lines
-
-
-def check_start(name: str, lines: Sequence[str]) -> None:
-    """Refuses the files that would otherwise be read as nonsense."""
-    if lines and "\0" in lines[0]:
-        raise ModelError(f"{name}:1: expected text, but found NUL bytes; save UTF-16 as UTF-8")
-    if len(lines) == 1 and "\r" in lines[0].strip():
-        raise ModelError(f"{name}:1: {CARRIAGE_RETURNS}")
+    return list(read_lines(input_path(given)))
 
 
 def read_parallel(*files: Lines) -> list[list[str]]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from dedux.errors import ModelError, OptionError
 from dedux.formats.files import read_chunks
+from dedux.formats.weights import format_weights
 from dedux.options import require_count
 from dedux.spec import Spec
 from dedux.training import align, folder
@@ -27,7 +28,7 @@ from dedux.training.progress import Progress
 from dedux.training.raw import RawText
 from dedux.training.steps import Steps, digest_lines, open_steps
 from dedux.training.text import Lines, name_of, read_parallel, read_sentences
-from dedux.training.tune import Tuning, format_weights, tune
+from dedux.training.tune import Tuning, tune
 
 SYSTEMS = ("hiero", "phrase")
 ORDER = 5

@@ -12,7 +12,6 @@ from dedux.errors import ModelError, OptionError, suggest
 from dedux.model import Model
 from dedux.options import require_count, require_integer, require_number
 from dedux.runtime.library import available_cores
-from dedux.runtime.wire import to_bytes
 from dedux.training.evaluate import as_references, make_metric, require_choice
 from dedux.training.native import Floats
 from dedux.training.progress import Progress
@@ -176,8 +175,3 @@ def _as_weights(
     size = sum(abs(start.get(names[column - 1], 0)) for column in free) or 1
     scale = vector[0] if 0 in pool.varying else np.abs(vector[free]).sum() / size or 1
     return start | {names[column - 1]: float(f"{vector[column] / scale:.6g}") for column in free}
-
-
-def format_weights(weights: Mapping[str, float]) -> bytes:
-    """As `--weights` reads them."""
-    return to_bytes("".join(f"{name} {weight!r}\n" for name, weight in weights.items()))

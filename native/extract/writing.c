@@ -1,9 +1,9 @@
 /* The rules as text, in cdec's and Moses's formats. */
+#include "escapes.h"
 #include "rules.h"
-#include "scan.h"
 #include <math.h>
 
-enum { CDEC_DIGITS = 12, MOSES_DIGITS = 6, LONGEST_ESCAPE = 6, LONGEST_NUMBER = 32 };
+enum { CDEC_DIGITS = 12, MOSES_DIGITS = 6, LONGEST_NUMBER = 32 };
 
 typedef struct {
     DxRules *rules;
@@ -80,15 +80,20 @@ static void put_number(Page *page, double x, int digits) {
     page->text.count = (size_t)(at - page->text.at);
 }
 
-/* A word that the format would take for syntax gets the escapes of Moses's tokeniser. */
+/* A word that the format would take for syntax is escaped. */
 static void put_word(Page *page, DxBytes word) {
-    bool looks_like_gap = word.data[0] == '[' && word.data[word.size - 1] == ']';
-    bool bars_separate = page->format != DX_CDEC_GRAMMAR || dx_is(word, "|||");
-    char *at = room(page, LONGEST_ESCAPE * word.size + 1);
+    bool is_cdec = page->format == DX_CDEC_GRAMMAR;
+    bool looks_like_gap = word.size && word.data[0] == '[' && word.data[word.size - 1] == ']';
+    char *at = room(page, DX_ESCAPE_SIZE * word.size + 1);
     for (size_t i = 0; i < word.size; i++) {
         char c = word.data[i];
-        if (DX_UNLIKELY(c == '|' ? bars_separate : looks_like_gap && (c == '[' || c == ']')))
-            at = stpcpy(at, c == '|' ? "&#124;" : c == '[' ? "&#91;" : "&#93;");
+        bool is_syntax = c == '|'   ? !is_cdec || dx_is(word, "|||")
+                         : c == '&' ? dx_escaped(dx_skip(word, i))
+                         : c == '<' ? !is_cdec && page->rules->extractor->settings.max_gaps &&
+                                          (dx_is(word, "<s>") || dx_is(word, "</s>"))
+                                    : looks_like_gap && (c == '[' || c == ']');
+        if (DX_UNLIKELY(is_syntax))
+            at = dx_write_escape(at, c);
         else
             *at++ = c;
     }

@@ -132,8 +132,8 @@ def test_words_that_look_like_syntax_are_escaped(written):
     index = build_index(["[X,1] ||| a|b ["], ["A B C D"], ["0-0 1-1 2-2 3-3"])
     cdec = {line[1] for line in written(index, max_symbols=1)}
     moses = {line[0] for line in written(index, "moses", format="moses", max_symbols=1)}
-    assert cdec == {"&#91;X,1&#93;", "&#124;" * 3, "a|b", "["}
-    assert moses == {"&#91;X,1&#93;", "&#124;" * 3, "a&#124;b", "["}
+    assert cdec == {"&#x5B;X,1&#x5D;", "&#x7C;" * 3, "a|b", "["}
+    assert moses == {"&#x5B;X,1&#x5D;", "&#x7C;" * 3, "a&#x7C;b", "["}
 
 
 def test_the_commands(command, bitext, tmp_path):

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dedux.training.error_rate import alignment_error_rate
+from dedux.training.error_rate import AlignmentScore, alignment_error_rate, read_gold
 from dedux.training.evaluate import METRICS, TESTS, TOKENIZERS, evaluate, score_table
 from dedux.training.text import name_of
 
@@ -70,8 +70,10 @@ def evaluate_command(
         name = name_of(path, "")
         systems[f"{name} ({number})" if name in systems else name] = path
     if gold:
+        links = read_gold(gold)
         for name, path in systems.items():
-            _print_error_rate(name, path, gold, gold_base, gold_reversed, as_json, len(systems) > 1)
+            score = alignment_error_rate(path, links, gold_base, gold_reversed)
+            _print_error_rate(name, score, as_json, len(systems) > 1)
         return
     references = list(map(Path, reference))
     if html:
@@ -89,10 +91,7 @@ def evaluate_command(
     click.echo("\n".join(lines))
 
 
-def _print_error_rate(
-    name: str, path: str, gold: str, base: int | None, swapped: bool, as_json: bool, named: bool
-) -> None:
-    score = alignment_error_rate(path, gold, base, swapped)
+def _print_error_rate(name: str, score: AlignmentScore, as_json: bool, named: bool) -> None:
     if score.warning:
         click.echo(f"dedux: warning: {score.warning}", err=True)
     text = (

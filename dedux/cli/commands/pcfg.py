@@ -5,6 +5,7 @@ import click
 from dedux.formats.cfg import format_cfg
 from dedux.formats.treebank import UNKNOWN, induce_pcfg
 from dedux.formats.trees import read_trees
+from dedux.training.output import write_lines
 
 
 @click.command()
@@ -20,4 +21,4 @@ from dedux.formats.trees import read_trees
 def pcfg(files: tuple[str, ...], strip: bool, min_count: int) -> None:
     """Read a PCFG off Penn-style trees, and print it in NLTK's notation."""
     trees = (tree for path in files for tree in read_trees(path, strip))
-    click.echo("\n".join(format_cfg(induce_pcfg(trees, min_count))))
+    write_lines(None, list(format_cfg(induce_pcfg(trees, min_count))))

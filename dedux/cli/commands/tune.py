@@ -7,10 +7,11 @@ import click
 
 from dedux.cli.flags import model_flags
 from dedux.cli.spec_command import SpecCommand, read_inputs
+from dedux.formats.weights import format_weights
 from dedux.spec import Spec
 from dedux.training.evaluate import METRICS, TOKENIZERS
 from dedux.training.output import open_output
-from dedux.training.tune import METHODS, Tuning, format_weights, tune
+from dedux.training.tune import METHODS, Tuning, tune
 
 
 def tuning_flags(usual: Tuning) -> list[click.Option]:

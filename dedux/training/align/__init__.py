@@ -57,7 +57,10 @@ def align_bitext(
     if not len(bitext):
         return Alignment.of(bitext, np.empty((0, 3), np.int32))
     corpus = _as_corpus(bitext)
-    models = train(corpus, settings, threads, report) if load is None else saved.load(load, corpus)
+    if load is None:
+        models = train(corpus, settings, threads, report)
+    else:
+        models = saved.load(load, corpus, settings)
     if save is not None:
         saved.save(save, models, settings)
     return Alignment.of(bitext, decode(*models, settings, threads))

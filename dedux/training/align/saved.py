@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dedux.errors import DeduxError, ModelError, OptionError
 from dedux.learning.corpus import Corpus
+from dedux.locations import SPECS
 from dedux.spec import Spec
 from dedux.training.align.settings import Settings
 from dedux.training.align.training import LINKS, Pair, tie_both
@@ -37,12 +38,23 @@ def save(folder: Folder, models: Pair, settings: Settings) -> None:
             kept = table.select(table.weights >= LEAST_TRANSLATION) if name == LINKS else table
             kept.save(Path(folder) / direction / f"{name}.tsv")
     spec = settings.schedule()[-1][0]
-    spec = str(Path(spec).resolve()) if Path(spec).suffix else spec
     unaligned = [model.settings["unaligned"] for model in models]
     write_json(description, {"version": VERSION, "spec": spec, "unaligned": unaligned})
 
 
-def load(folder: Folder, corpus: Corpus) -> Pair:
+def _trusted_spec(description: Path, name: str, settings: Settings) -> Spec:
+    """A spec can call C, so only the user may name one that is not shipped."""
+    if name in (path.stem for path in SPECS.glob("*.dx")):
+        return Spec(name)
+    if Path(given := settings.schedule()[-1][0]).name != Path(name).name:
+        raise OptionError(
+            f"{description}: the tables are for the spec {name!r}, which is not shipped and could "
+            "run any code; if you trust it, give its path as --models"
+        )
+    return Spec(given)
+
+
+def load(folder: Folder, corpus: Corpus, settings: Settings) -> Pair:
     description = Path(folder) / DESCRIPTION
     match read_json(description):
         case {
@@ -50,7 +62,7 @@ def load(folder: Folder, corpus: Corpus) -> Pair:
             "spec": str(name),
             "unaligned": [float(first), float(second)],
         } if version == VERSION and 0 < first < 1 and 0 < second < 1:
-            spec = Spec(name)
+            spec = _trusted_spec(description, name, settings)
         case _:
             raise ModelError(f"{description}: expected what `dedux align --save` writes")
     tables, unlisted = [], []

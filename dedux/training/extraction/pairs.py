@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dedux.errors import ModelError
+from dedux.formats.escapes import unescape
 from dedux.formats.lattices import split_words
 from dedux.formats.numbers import parse_number
 from dedux.training.extraction.building import index_lines
@@ -56,7 +57,7 @@ def _read_pairs(name: str, pairs: Lines) -> Iterator[tuple[str, ...]]:
                 "words on each side"
             )
         else:
-            yield *fields[:3], "".join(fields[3:4]) or "1"
+            yield *map(unescape, fields[:2]), fields[2], "".join(fields[3:4]) or "1"
 
 
 def _read_lexicon(given: Lines | None, source_column: int) -> "Lexicon":

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from dedux.formats.escapes import escape_rule_word
 from dedux.training.extraction.ghkm.fragments import Branch, TreeRule, Variable
 
 FORMATS = ("isi", "xrs", "joshua", "cdec")
 _LABEL_ESCAPES = str.maketrans({",": "COMMA", "[": "&#91;", "]": "&#93;"})
-_BRACKET_ESCAPES = str.maketrans({"[": "&#91;", "]": "&#93;"})
 
 
 class Counts(NamedTuple):
@@ -41,16 +41,10 @@ def as_synchronous(rule: TreeRule) -> str:
     labels = [x.label.translate(_LABEL_ESCAPES) for x in leaves if isinstance(x, Variable)]
     order = [x for x in rule.string if isinstance(x, int)]
     gaps = [f"[{label},{order.index(n) + 1}]" for n, label in enumerate(labels)]
-    source = " ".join(gaps[x] if isinstance(x, int) else _word(x) for x in rule.string)
+    source = " ".join(gaps[x] if isinstance(x, int) else escape_rule_word(x) for x in rule.string)
     next_gap = iter(gaps).__next__
-    target = " ".join(_word(x) if isinstance(x, str) else next_gap() for x in leaves)
+    target = " ".join(escape_rule_word(x) if isinstance(x, str) else next_gap() for x in leaves)
     return f"[{rule.tree.label.translate(_LABEL_ESCAPES)}] ||| {source} ||| {target}"
-
-
-def _word(word: str) -> str:
-    if word == "|||":
-        return "&#124;" * 3
-    return word.translate(_BRACKET_ESCAPES) if word[0] + word[-1] == "[]" else word
 
 
 def format_rule(rule: TreeRule, counts: Counts, format: str) -> str:
