@@ -129,7 +129,8 @@ static void end_file(DxReader *base) {
                     "a tab before each weight, but every line has '%c'; if the numbers belong to "
                     "the symbols, end a line with a tab and the weight 1",
                     reader->doubtful_separator);
-    reader->past_header = reader->has_plain_row = reader->doubtful_separator = 0;
+    reader->past_header = reader->has_plain_row = false;
+    reader->doubtful_separator = 0;
 }
 
 DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header) {
