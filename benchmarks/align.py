@@ -4,17 +4,13 @@ The trial, test and training sets are lower-cased and aligned together. English 
 Times are CPU seconds on one thread, for both directions, reading and writing included.
 """
 
-import argparse
-import shutil
-import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-import dedux
-from benchmarks.measure import DEDUX, MeasureError, Run, format_table, positive, ratio, run
+from benchmarks.command import measuring, new_parser, positive, program
+from benchmarks.measure import DEDUX, Run, format_table, ratio, run
 from dedux.training.align.decoding import symmetrise
 from dedux.training.error_rate import alignment_error_rate
 from dedux.training.output import write_lines
@@ -108,20 +104,15 @@ def compare(folder: Path, scratch: Path, eflomal: str | None, times: int, varian
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.align", description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of the corpora")
-    parser.add_argument("--eflomal", metavar="PATH", help="the program eflomal-align")
+    parser = new_parser("align", __doc__)
+    parser.add_argument("--eflomal", metavar="PATH", type=program, help="the program eflomal-align")
     parser.add_argument("--times", type=positive, default=10, help="copies in the longer corpus")
     parser.add_argument("--variants", action="store_true", help="try other options too")
-    given = parser.parse_args()
-    eflomal = given.eflomal and str(Path(shutil.which(given.eflomal) or given.eflomal).absolute())
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (given.data / "hansards-alignment").resolve()
-        print(compare(folder, Path(scratch), eflomal, given.times, given.variants))
+    args = parser.parse_args()
+    with measuring() as scratch:
+        folder = args.shared / "data" / "hansards-alignment"
+        print(compare(folder, scratch, args.eflomal, args.times, args.variants))
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (MeasureError, dedux.DeduxError) as error:
-        sys.exit(f"error: {error}")
+    main()

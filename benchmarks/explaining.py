@@ -3,10 +3,9 @@
 Times are CPU seconds, with loading, and with the C build already cached.
 """
 
-import argparse
-import tempfile
 from pathlib import Path
 
+from benchmarks.command import measuring, new_parser, positive
 from benchmarks.measure import DEDUX, format_table, run
 
 SYSTEMS = {
@@ -34,13 +33,12 @@ def measure(spec: str, data: Path, words: int, page: Path) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with bible-es-en and treebank-pcfg")
-    parser.add_argument("--words", type=int, default=40)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        page = Path(folder) / "page.html"
-        rows = [measure(spec, arguments.data, arguments.words, page) for spec in SYSTEMS]
+    parser = new_parser("explaining", __doc__)
+    parser.add_argument("--words", type=positive, default=40)
+    args = parser.parse_args()
+    with measuring() as scratch:
+        page = scratch / "page.html"
+        rows = [measure(spec, args.shared / "data", args.words, page) for spec in SYSTEMS]
     print(format_table([["spec", "words", "check", "run", "explain", "--html"], *rows]))
 
 

@@ -4,14 +4,11 @@ Then it repeats each corpus ten times, to show growth. Times are CPU seconds on 
 Indexing is a run on empty input, and extraction is the rest of a full run, writing included.
 """
 
-import argparse
 import math
-import shutil
-import sys
-import tempfile
 from pathlib import Path
 
-from benchmarks.measure import DEDUX, MeasureError, format_table, positive, ratio, run, time_apart
+from benchmarks.command import measuring, new_parser, positive, program
+from benchmarks.measure import DEDUX, format_table, ratio, run, time_apart
 from dedux.formats.files import read_chunks, read_lines
 
 CORPORA = {"multi30k-de-en": "de", "bible-es-en": "es"}
@@ -92,36 +89,24 @@ def growth(corpus: Path, language: str, folder: Path, lines: list[bytes], repeat
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser("extraction", __doc__)
     add = parser.add_argument
-    add("--data", metavar="DIR", type=Path, required=True, help="holds CORPUS/ or data/CORPUS/")
-    add("--cdec", metavar="PATH", help="cdec's run_extractor; without it, only growth is shown")
+    add("--cdec", metavar="PATH", type=program, help="cdec's run_extractor")
     add("--sentences", metavar="N", type=positive, default=200, help="of each test set")
     add("--repeats", metavar="N", type=positive, default=1, help="take the least time of N runs")
     add("--no-growth", action="store_true", help="skip the tenfold corpora")
     args = parser.parse_args()
-    data = args.data / "data" if (args.data / "data").is_dir() else args.data
-    for corpus in (data / name / "corpus" for name in CORPORA):
-        if not corpus.is_dir():
-            parser.error(f"--data: there is no {corpus}")
-    if args.cdec and not shutil.which(args.cdec):
-        parser.error(f"--cdec: {args.cdec} is not a program")
-
     for name, language in CORPORA.items():
-        corpus = data / name / "corpus"
-        text = b"".join(read_chunks(corpus / f"test.{language}.gz"))
-        lines = text.splitlines(keepends=True)[: args.sentences]
-        print(f"{name}: {len(lines)} sentences", flush=True)
-        with tempfile.TemporaryDirectory() as scratch:
-            try:
-                if args.cdec:
-                    unpack(corpus, language, Path(scratch), 1)
-                    cdec = str(Path(shutil.which(args.cdec) or "").absolute())
-                    print(against_cdec(Path(scratch), lines, cdec, args.repeats), flush=True)
-                if not args.no_growth:
-                    print(growth(corpus, language, Path(scratch), lines, args.repeats), flush=True)
-            except MeasureError as error:
-                sys.exit(f"{parser.prog}: error: {error}")
+        corpus = args.shared / "data" / name / "corpus"
+        with measuring() as scratch:
+            text = b"".join(read_chunks(corpus / f"test.{language}.gz"))
+            lines = text.splitlines(keepends=True)[: args.sentences]
+            print(f"{name}: {len(lines)} sentences", flush=True)
+            if args.cdec:
+                unpack(corpus, language, scratch, 1)
+                print(against_cdec(scratch, lines, args.cdec, args.repeats), flush=True)
+            if not args.no_growth:
+                print(growth(corpus, language, scratch, lines, args.repeats), flush=True)
 
 
 if __name__ == "__main__":

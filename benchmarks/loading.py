@@ -4,15 +4,12 @@ Each run translates the first sentence and exits, so its time is at most a littl
 the first translation. Peak memory is that of a run on all the sentences, on one thread.
 """
 
-import argparse
 import os
-import shutil
-import sys
-import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.measure import DEDUX, MeasureError, format_table, run
+from benchmarks.command import measuring, new_parser, positive, program
+from benchmarks.measure import DEDUX, format_table, run
 
 SYSTEMS = ("multi30k-de-en", "bible-es-en")
 # The spec, its configuration, and the peer that reads the same one.
@@ -51,34 +48,19 @@ def compare(folder: Path, peers: dict[str, str], limit: int | None, repeats: int
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser("loading", __doc__)
     add = parser.add_argument
-    add("--data", metavar="DIR", type=Path, required=True, help="holds SYSTEM/ or data/SYSTEM/")
-    add("--cdec", metavar="PATH", help="cdec's decoder")
-    add("--moses2", metavar="PATH", help="Moses2's decoder")
-    add("--sentences", metavar="N", type=int, help="measure memory on only the first N")
-    add("--repeats", metavar="N", type=int, default=3, help="take the least time of N runs")
+    add("--cdec", metavar="PATH", type=program, help="cdec's decoder")
+    add("--moses2", metavar="PATH", type=program, help="Moses2's decoder")
+    add("--sentences", metavar="N", type=positive, help="measure memory on only the first N")
+    add("--repeats", metavar="N", type=positive, default=3, help="take the least time of N runs")
     args = parser.parse_args()
-
-    data = args.data / "data" if (args.data / "data").is_dir() else args.data
-    for path in (data / system / config for system in SYSTEMS for _, config, _ in MODELS):
-        if not path.is_file():
-            parser.error(f"--data: there is no {path}")
-    if args.repeats < 1 or (args.sentences is not None and args.sentences < 1):
-        parser.error("--repeats and --sentences must be 1 or more")
-    peers = {}
-    for peer in filter(vars(args).get, PEER_FLAGS):
-        if not (found := shutil.which(vars(args)[peer])):
-            parser.error(f"--{peer}: {vars(args)[peer]} is not a program")
-        peers[peer] = os.path.abspath(found)
-    # A cache of its own, since the user's models are not to be cleared.
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["DEDUX_CACHE"] = cache
-        try:
-            for system in SYSTEMS:
-                print(compare(data / system, peers, args.sentences, args.repeats), flush=True)
-        except MeasureError as error:
-            sys.exit(f"{parser.prog}: error: {error}")
+    peers = {peer: path for peer in PEER_FLAGS if (path := vars(args)[peer])}
+    with measuring() as cache:
+        os.environ["DEDUX_CACHE"] = str(cache)  # the user's models are not to be cleared
+        for system in SYSTEMS:
+            folder = args.shared / "data" / system
+            print(compare(folder, peers, args.sentences, args.repeats), flush=True)
 
 
 if __name__ == "__main__":

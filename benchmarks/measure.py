@@ -1,6 +1,5 @@
 """Measures a command from outside: its CPU time and peak memory, as the kernel accounts them."""
 
-import argparse
 import os
 import shlex
 import subprocess
@@ -87,10 +86,3 @@ def format_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
     )
-
-
-def positive(text: str) -> int:
-    """For argparse."""
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected 1 or more, not {text}")
-    return int(text)

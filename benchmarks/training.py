@@ -4,15 +4,12 @@
 runs `dedux train` on two threads, and scores the dev and test sets with BLEU, untokenised.
 """
 
-import argparse
-import shutil
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 import dedux
-from benchmarks.measure import DEDUX, MeasureError, format_table, positive, ratio, run
+from benchmarks.command import measuring, new_parser, positive, program
+from benchmarks.measure import DEDUX, format_table, ratio, run
 from dedux.training.output import write_lines
 from dedux.training.text import read_sentences
 from dedux.training.train import SYSTEMS
@@ -66,27 +63,22 @@ def systems(corpus: Path, scratch: Path, language: str, times: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.training", description=__doc__)
+    parser = new_parser("training", __doc__)
     parser.add_argument("what", choices=("lm", "systems"))
-    parser.add_argument("--data", type=Path, required=True, help="the folder of the corpora")
     parser.add_argument("--corpus", choices=CORPORA, action="append", help="[default: both]")
-    parser.add_argument("--lmplz", metavar="PATH", help="KenLM's program")
+    parser.add_argument("--lmplz", metavar="PATH", type=program, help="KenLM's program")
     parser.add_argument("--repeats", type=positive, default=5, help="of `lm`; the least counts")
     parser.add_argument("--times", type=positive, default=1, help="repeat the bitext of `systems`")
-    given = parser.parse_args()
-    lmplz = given.lmplz and str(Path(shutil.which(given.lmplz) or given.lmplz).resolve())
-    for name in given.corpus or CORPORA:
-        corpus = (given.data / name / "corpus").resolve()
-        with tempfile.TemporaryDirectory() as scratch:
-            if given.what == "lm":
-                table = language_models(corpus, Path(scratch), lmplz, given.repeats)
+    args = parser.parse_args()
+    for name in args.corpus or CORPORA:
+        corpus = args.shared / "data" / name / "corpus"
+        with measuring() as scratch:
+            if args.what == "lm":
+                table = language_models(corpus, scratch, args.lmplz, args.repeats)
             else:
-                table = systems(corpus, Path(scratch), CORPORA[name], given.times)
+                table = systems(corpus, scratch, CORPORA[name], args.times)
         print(f"{name}\n{table}\n", flush=True)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (MeasureError, dedux.DeduxError) as error:
-        sys.exit(f"error: {error}")
+    main()

@@ -1,20 +1,17 @@
 """Decodes two real systems with dedux and its peers, on one thread each, and compares them."""
 
 import argparse
-import os
-import shutil
 import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
 
+from benchmarks.command import measuring, new_parser, positive, program
 from benchmarks.decoders import copies
 from benchmarks.decoders.plot import Curves, draw
 from benchmarks.decoders.runs import OUR_CONFIGS, SYSTEMS, Point, System
-from benchmarks.measure import MeasureError, format_table, positive, ratio
+from benchmarks.measure import format_table, ratio
 
 Decoder = Callable[[int], Point]  # by pop limit
 
@@ -110,18 +107,9 @@ def compare(args: argparse.Namespace, scratch: Path) -> None:
         draw(curves, args.plot)
 
 
-def program(name: str) -> str:
-    if not (found := shutil.which(name)):
-        raise argparse.ArgumentTypeError(f"{name} is not a program")
-    return os.path.abspath(found)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.decoders", description=__doc__)
+    parser = new_parser("decoders", __doc__)
     add = parser.add_argument
-    add(
-        "--shared", metavar="DIR", type=Path, required=True, help="holds data/, and perhaps limits/"
-    )
     add("--moses2", metavar="PATH", type=program, help="Moses2's decoder")
     add("--cdec", metavar="PATH", type=program, help="cdec's decoder")
     add("--systems", metavar="NAME", nargs="+", default=SYSTEMS, help="folders of data/")
@@ -131,12 +119,8 @@ def main() -> None:
     add("--lengths", action="store_true", help="also time long sentences")
     add("--plot", metavar="FILE", type=Path, help="draw score against time; needs matplotlib")
     args = parser.parse_args()
-    args.shared = args.shared.absolute()
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            compare(args, Path(scratch))
-    except (MeasureError, OSError) as error:
-        sys.exit(f"{parser.prog}: error: {error}")
+    with measuring() as scratch:
+        compare(args, scratch)
 
 
 if __name__ == "__main__":
