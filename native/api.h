@@ -187,6 +187,13 @@ DxBytes dx_chart_report(const DxChart *chart);
 /* Adds the expected counts of a relation's facts, which only the kernel may use, to `counts`. */
 bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, double *counts,
                       int64_t size);
+typedef struct {
+    int64_t place;
+    double count;
+} DxUse;
+/* The same for the model's facts that are no array, listing only those that are used; a place may
+ * repeat. Returns how many, or -1. They last until the chart is cleared. */
+int64_t dx_kernel_uses(DxChart *chart, int32_t relation, const DxUse **first);
 
 /* A relation in a batch. Unless `facts` is NULL, each input gives it an array whose cells are tied
  * to facts: cell c has the weight `weights[facts[c]]`, and its count is added to `counts[c]`.

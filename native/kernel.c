@@ -43,7 +43,7 @@ static bool prepare_model(DxSheets *sheets) {
     const DxKernel *kernel = sheets->kernel;
     int relations = sheets->chart->program->relation_count;
     sheets->zero = kernel->kind == DX_MAXIMA ? -INFINITY : 0;
-    sheets->buffers = DX_NEW(arena, DxBuffer, DX_FIRST_SHEET_BUFFER + kernel->layout_count);
+    sheets->buffers = DX_NEW(arena, DxBuffer, DX_FIRST_SHEET_BUFFER + 2 * kernel->layout_count);
     sheets->bases = DX_NEW(arena, DxBase, relations);
     sheets->boxes = dx_zeroed(arena, (size_t)relations * sizeof *sheets->boxes);
     sheets->sheets = DX_NEW(arena, DxSheet, kernel->layout_count);
@@ -60,7 +60,8 @@ static bool prepare_model(DxSheets *sheets) {
 
 void dx_free_sheets(DxSheets *sheets) {
     for (int i = 0;
-         sheets && sheets->buffers && i < DX_FIRST_SHEET_BUFFER + sheets->kernel->layout_count; i++)
+         sheets && sheets->buffers && i < DX_FIRST_SHEET_BUFFER + 2 * sheets->kernel->layout_count;
+         i++)
         free(sheets->buffers[i].memory);
     if (sheets) dx_arena_free(&sheets->lasting);
     free(sheets);
@@ -185,36 +186,54 @@ bool dx_want_best_derivation(DxChart *chart) {
 
 /* ---- Expected counts */
 
-void dx_count_entries(DxSheets *sheets, int relation, double *counts) {
-    const DxKernel *kernel = sheets->kernel;
-    for (int i = 0; i < kernel->layout_count; i++)
-        if (kernel->layouts[i].relation == relation) dx_count_cells(sheets, i, counts);
-    for (int i = 0; i < kernel->listing_count; i++) {
+static void list_listed(DxSheets *sheets, int relation, DxUses *uses) {
+    for (int i = 0; i < sheets->kernel->listing_count; i++) {
         const DxList *list = &sheets->lists[i];
-        for (int32_t e = 0;
-             kernel->listings[i].relation == relation && list->origins && e < list->count; e++)
-            counts[list->origins[e]] += list->adjoints[e] * list->values[e];
+        if (sheets->kernel->listings[i].relation != relation || !list->origins) continue;
+        for (int32_t e = 0; e < list->count; e++)
+            if (list->adjoints[e])
+                DX_PUSH(&sheets->chart->store.arena, *uses,
+                        (DxUse){list->origins[e], list->adjoints[e] * list->values[e]});
     }
 }
 
-void dx_count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts) {
-    if (sheets->bases[relation].shape) {
-        dx_count_entries(sheets, relation, counts);
-        return;
-    }
-    DxItems items = sheets->chart->tables[relation].items;
-    double *item_counts = DX_NEW(&sheets->chart->store.arena, double, items.count);
-    dx_count_entries(sheets, relation, item_counts);
-    for (size_t i = 0; i < items.count; i++) {
-        for (const DxEdge *edge = item_counts[i] ? items.at[i]->edges : NULL; edge;
-             edge = edge->next) {
-            bool alone = !items.at[i]->edges->next;
-            if (dx_edge_fact(edge)->per_input == given_by_input)
-                counts[dx_edge_fact(edge)->index] +=
-                    item_counts[i] *
-                    (alone ? 1 : dx_inside_ratio(edge->factor, items.at[i]->value));
+/* For a base that is no array. */
+static DxUses list_facts(DxSheets *sheets, int relation, bool given_by_input) {
+    DxUses entries = {0}, facts = {0};
+    for (int i = 0; i < sheets->kernel->layout_count; i++)
+        if (sheets->kernel->layouts[i].relation == relation) dx_list_cells(sheets, i, &entries);
+    list_listed(sheets, relation, &entries);
+    for (size_t i = 0; i < entries.count; i++) {
+        const DxItem *item = sheets->chart->tables[relation].items.at[entries.at[i].place];
+        for (const DxEdge *edge = item->edges; edge; edge = edge->next) {
+            if (dx_edge_fact(edge)->per_input != given_by_input) continue;
+            double share = item->edges->next ? dx_inside_ratio(edge->factor, item->value) : 1;
+            DX_PUSH(&sheets->chart->store.arena, facts,
+                    (DxUse){dx_edge_fact(edge)->index, entries.at[i].count * share});
         }
     }
+    return facts;
+}
+
+void dx_count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts) {
+    DxUses uses = {0};
+    if (sheets->bases[relation].shape) {
+        for (int i = 0; i < sheets->kernel->layout_count; i++)
+            if (sheets->kernel->layouts[i].relation == relation) dx_count_cells(sheets, i, counts);
+        list_listed(sheets, relation, &uses);
+    } else {
+        uses = list_facts(sheets, relation, given_by_input);
+    }
+    for (size_t i = 0; i < uses.count; i++) counts[uses.at[i].place] += uses.at[i].count;
+}
+
+int64_t dx_kernel_uses(DxChart *chart, int32_t relation, const DxUse **first) {
+    DX_GUARD(&chart->store.arena, -1);
+    if (chart->sheets->outcome == DX_NO_GOAL) return 0;
+    if (!dx_find_adjoints(chart->sheets)) return -1;
+    DxUses uses = list_facts(chart->sheets, relation, false);
+    *first = uses.at;
+    return (int64_t)uses.count;
 }
 
 bool dx_kernel_counts(DxChart *chart, int32_t relation, bool given_by_input, double *counts,

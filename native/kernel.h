@@ -87,6 +87,8 @@ typedef struct {
     int64_t first_stride;            /* that of the first row coordinate */
     DxInterval extents[DX_MAX_AXES]; /* the table's box */
     int64_t row_count, longest_row;
+    DxInterval cells; /* a base sheet's rows fill the pool from `low` up to `high` */
+    int32_t *entries; /* the base's entry in each of those cells; made when first needed */
 } DxSheet;
 
 typedef struct {
@@ -124,8 +126,10 @@ enum {
     DX_ADJOINT_BUFFER,
     DX_SCRATCH_BUFFER,
     DX_PANEL_BUFFER,
-    DX_FIRST_SHEET_BUFFER
+    DX_FIRST_SHEET_BUFFER /* each sheet has two: for its rows' offsets, and its `entries` */
 };
+
+typedef DX_VECTOR(DxUse) DxUses;
 
 typedef enum { DX_DECLINED, DX_NO_GOAL, DX_SOLVED, DX_LEFT_TO_AGENDA } DxKernelOutcome;
 
@@ -171,9 +175,7 @@ const DxKernelTable *dx_kernel_table(const DxKernel *kernel, int relation);
 bool dx_find_values(DxSheets *sheets);
 /* Finds the adjoints, unless that is done. False if they leave the range of a double. */
 bool dx_find_adjoints(DxSheets *sheets);
-/* Adds the count of each entry of a base table to its place in `counts`. */
-void dx_count_entries(DxSheets *sheets, int relation, double *counts);
-/* The same for each of the facts that made the table. */
+/* Adds the count of each of the facts that made a base table to its place in `counts`. */
 void dx_count_facts(DxSheets *sheets, int relation, bool given_by_input, double *counts);
 bool dx_read_base(DxSheets *sheets, DxArena *arena, const DxKernelTable *table);
 bool dx_meets_assumptions(DxSheets *sheets, DxArena *arena, int relation);
@@ -186,8 +188,11 @@ double dx_measure_sheets(DxSheets *sheets, DxSheet *planned);
 void dx_lay_out_sheets(DxSheets *sheets, const DxSheet *planned, double cells);
 double *dx_kernel_buffer(DxSheets *sheets, int which, size_t size);
 void dx_clear_derived_sheets(DxSheets *sheets);
-/* Adds each base entry's count, adjoint times value, to its place in `counts`. */
+/* For a base that is an array: adds each entry's count, adjoint times value, to its place in
+ * `counts`. */
 void dx_count_cells(DxSheets *sheets, int layout, double *counts);
+/* For any other base: appends the entries that have a count. */
+void dx_list_cells(DxSheets *sheets, int layout, DxUses *uses);
 
 /* The goal's sheet is the first. */
 DX_INLINE double *dx_goal_in(const DxSheets *sheets, double *pool) {

@@ -118,9 +118,9 @@ void dx_clear_derived_sheets(DxSheets *sheets) {
     start_rows_at(sheets, sheets->base_used);
 }
 
-/* Copies a base table into its sheet or, given `counts`, reads its counts out. An array is taken a
- * stretch at a time: a whole row, if its rows follow one axis. */
-DX_INLINE void visit_cells(DxSheets *sheets, int number, double *counts) {
+/* Copies a base table into its sheet, or else reads out its `counts` or each cell's entry. An array
+ * is taken a stretch at a time: a whole row, if its rows follow one axis. */
+DX_INLINE void visit_cells(DxSheets *sheets, int number, double *counts, int32_t *entries) {
     const DxLayout *layout = &sheets->kernel->layouts[number];
     const DxBase *base = &sheets->bases[layout->relation];
     const DxSheet *sheet = &sheets->sheets[number];
@@ -150,6 +150,8 @@ DX_INLINE void visit_cells(DxSheets *sheets, int number, double *counts) {
             for (int64_t i = 0; i < stretch; i++, place += stride, lane += lane_step) {
                 if (counts)
                     counts[place] += cells[lane] * base->values[place];
+                else if (entries)
+                    entries[offset + lane - sheet->cells.low] = (int32_t)place;
                 else
                     cells[lane] = base->values[place];
             }
@@ -160,7 +162,7 @@ DX_INLINE void visit_cells(DxSheets *sheets, int number, double *counts) {
 }
 
 void dx_count_cells(DxSheets *sheets, int layout, double *counts) {
-    visit_cells(sheets, layout, counts);
+    visit_cells(sheets, layout, counts, NULL);
 }
 
 static void *reserve(DxSheets *sheets, void **memory, size_t *size, size_t needed) {
@@ -176,7 +178,7 @@ static void *reserve(DxSheets *sheets, void **memory, size_t *size, size_t neede
 static void place_sheet(DxSheets *sheets, int number, const DxSheet *planned) {
     const DxLayout *layout = &sheets->kernel->layouts[number];
     DxSheet *sheet = &sheets->sheets[number];
-    DxBuffer *buffer = &sheets->buffers[DX_FIRST_SHEET_BUFFER + number];
+    DxBuffer *buffer = &sheets->buffers[DX_FIRST_SHEET_BUFFER + 2 * number];
     size_t rows = (size_t)planned->row_count + 1;
     *sheet = *planned;
     char *memory =
@@ -186,11 +188,38 @@ static void place_sheet(DxSheets *sheets, int number, const DxSheet *planned) {
     sheet->used = layout->has_masks ? (DxUsed *)(sheet->offsets + rows) : NULL;
     if (!layout->is_base) return;
     clear_sheet(sheet);
-    visit_cells(sheets, number, NULL);
+    sheet->cells.low = sheets->used;
+    visit_cells(sheets, number, NULL, NULL);
+    sheet->cells.high = sheets->used;
 }
 
 double *dx_kernel_buffer(DxSheets *sheets, int which, size_t size) {
     return reserve(sheets, &sheets->buffers[which].memory, &sheets->buffers[which].size, size);
+}
+
+static bool is_clear(const double *cells, int count) {
+    uint64_t bits = 0, word;
+    for (int i = 0; i < count; i++) memcpy(&word, cells + i, sizeof word), bits |= word;
+    return !bits;
+}
+
+/* One input uses little of a large model, so whole blocks are skipped. The pool has a margin. */
+void dx_list_cells(DxSheets *sheets, int layout, DxUses *uses) {
+    enum { BLOCK = 32 };
+    DxSheet *sheet = &sheets->sheets[layout];
+    int64_t low = sheet->cells.low, high = sheet->cells.high;
+    if (!sheet->entries && high > low) {
+        sheet->entries = (int32_t *)dx_kernel_buffer(sheets, DX_FIRST_SHEET_BUFFER + 2 * layout + 1,
+                                                     (size_t)(high - low) * sizeof *sheet->entries);
+        visit_cells(sheets, layout, NULL, sheet->entries);
+    }
+    for (int64_t start = low; start < high; start += BLOCK) {
+        if (is_clear(sheets->adjoints + start, BLOCK)) continue;
+        for (int64_t i = start; i < DX_MIN(start + BLOCK, high); i++)
+            if (sheets->adjoints[i] && sheets->pool[i])
+                DX_PUSH(&sheets->chart->store.arena, *uses,
+                        (DxUse){sheet->entries[i - low], sheets->adjoints[i] * sheets->pool[i]});
+    }
 }
 
 /* The model's sheets come first in the pool, and stay if their boxes are as they were. */

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from dedux.runtime.runner import Runner
     from dedux.runtime.snapshot import Snapshot
 
+_USE = np.dtype([("place", np.int64), ("count", np.float64)])  # a DxUse
+
 
 class Chart:
     """Made by `Model.chart`. Its `forest` answers the questions that need no model."""
@@ -200,17 +202,32 @@ class Chart:
     def fact_uses(self, source: int) -> tuple[Integers, Floats]:
         """The places of the model's facts of a source that are used, and how often. A place may
         repeat."""
-        data, dense = self.workspace.data, self.runner.engine.loaded.arrays.get(source)
-        size = dense.array.size if dense else data.core.c.dx_store_fact_count(data.pointer, source)
-        counts = None if self._origin(source)[0] else self._kernel_counts(source, False, size)
-        if counts is None:
+        if self._origin(source)[0]:
+            return self._forest_uses(source, False)
+        if not (dense := self.runner.engine.loaded.arrays.get(source)):
+            return self._kernel_uses(source) or self._forest_uses(source, False)
+        if (counts := self._kernel_counts(source, False, dense.array.size)) is None:
             return self._forest_uses(source, False)
         places = np.flatnonzero(counts)
         return places, counts[places]
 
+    def _kernel_table(self, source: int) -> int | None:
+        counted = self.runner.engine.compiled.counted
+        return counted.get(source) if self.runner.method.counts else None
+
+    def _kernel_uses(self, source: int) -> tuple[Integers, Floats] | None:
+        if (table := self._kernel_table(source)) is None:
+            return None
+        space, ffi = self.workspace, self.workspace.core.ffi
+        first = ffi.new("DxUse **")
+        with space.lock:
+            if (count := space.core.c.dx_kernel_uses(space.chart, table, first)) < 0:
+                return None
+            uses = np.frombuffer(ffi.buffer(first[0], count * _USE.itemsize)[:], _USE)
+        return uses["place"], uses["count"]
+
     def _kernel_counts(self, source: int, given_by_input: bool, size: int) -> Floats | None:
-        table = self.runner.engine.compiled.counted.get(source)
-        if table is None or not self.runner.method.counts:
+        if (table := self._kernel_table(source)) is None:
             return None
         counts, space = np.zeros(size), self.workspace
         with space.lock:
