@@ -21,11 +21,6 @@ void dx_map_grow(DxArena *arena, DxMap *map) {
     *map = grown;
 }
 
-void dx_map_clear(DxMap *map) {
-    if (map->count) memset(map->slots, 0, (map->mask + 1) * sizeof(DxSlot));
-    map->count = 0;
-}
-
 uint64_t dx_hash_bytes(uint64_t seed, const void *data, size_t size) {
     const unsigned char *bytes = data;
     uint64_t hash = dx_mix(seed, size), word;

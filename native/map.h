@@ -21,7 +21,6 @@ typedef struct {
 
 void dx_map_init(DxArena *arena, DxMap *map);
 void dx_map_grow(DxArena *arena, DxMap *map);
-void dx_map_clear(DxMap *map);
 uint64_t dx_hash_bytes(uint64_t seed, const void *data, size_t size);
 
 /* One-to-one in `word`, so equal hashes of one-word keys mean equal keys. */

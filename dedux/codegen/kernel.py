@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from dedux.codegen.expressions import SKIP
-from dedux.codegen.kernel_nests import NestWriter
+from dedux.codegen.kernel_backward import BackwardWriter
+from dedux.codegen.kernel_forward import ForwardWriter
 from dedux.codegen.kernel_scope import Scope, Storage
+from dedux.codegen.kernel_trace import TraceWriter
 from dedux.codegen.writer import Unit, array, c_bool
 from dedux.kernel.bounds import box_end
 from dedux.kernel.model import Kernel, Layout, Listing, Nest, Propagation
@@ -26,7 +28,7 @@ def write_kernel(unit: Unit, kernel: Kernel, backward: bool) -> None:
     _write_propagation(unit, storage)
 
     def forward(nest: Nest) -> list[str]:
-        NestWriter(unit, storage, nest).forward(name := f"forward_{nest.affine.number}")
+        ForwardWriter(unit, storage, nest).write(name := f"forward_{nest.affine.number}")
         return [name]
 
     def reverse(nest: Nest) -> list[str]:
@@ -34,12 +36,12 @@ def write_kernel(unit: Unit, kernel: Kernel, backward: bool) -> None:
             f"backward_{nest.affine.number}",
             kernel.closure_rules.get(nest.affine.number),
         )
-        NestWriter(unit, storage, nest).backward(
+        BackwardWriter(unit, storage, nest).write(
             name, base=not as_written, reverse=bool(as_written)
         )
         if not as_written:
             return [name]
-        NestWriter(unit, storage, as_written).backward(f"{name}_counts", derived=False)
+        BackwardWriter(unit, storage, as_written).write(f"{name}_counts", derived=False)
         return [name, f"{name}_counts"]
 
     _write_pass(unit, storage, "forward", forward)
@@ -146,7 +148,7 @@ def _write_trace(unit: Unit, storage: Storage) -> None:
     out, kernel = unit.out, storage.kernel
     for nest in kernel.traces:
         number = nest.affine.number
-        NestWriter(unit, storage, nest).trace(f"trace_{number}", number in kernel.closure_rules)
+        TraceWriter(unit, storage, nest).write(f"trace_{number}", number in kernel.closure_rules)
     out.line()
     with out.block("static bool dx_trace(DxSheets *sheets, int relation, const int64_t *head)"):
         out.comment(

@@ -1,19 +1,18 @@
-"""A nest as C: forwards for values, backwards for adjoints, or by cells to trace the best."""
+"""The loops of a nest as C, which its forward, backward and tracing functions share."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from dedux.codegen.expressions import SKIP
 from dedux.codegen.kernel_scope import Factor, Scope, Storage
-from dedux.codegen.writer import Unit, c_bool, elements
+from dedux.codegen.writer import Unit
 from dedux.kernel.model import EvaluateRow, Load, Loop, Nest
 from dedux.plan.linear import Linear
-from dedux.syntax import nodes as n
 
 MAX_PICKS = 100_000  # they are kept on the stack
 
 
-def _product(terms: Iterable[str]) -> str:
+def product(terms: Iterable[str]) -> str:
     return " DX_TIMES ".join(terms) or "DX_ONE"
 
 
@@ -32,8 +31,6 @@ class NestWriter:
         )
         self.scattering = nest.scattering
         self.picked: list[Load] = []
-
-    # ---- Shared by both directions
 
     def _at(self, pool: str, place: str, vector: int) -> str:
         return (
@@ -211,7 +208,7 @@ class NestWriter:
 
     def _add_terms(self, sums: list[str], inner: list[Factor]) -> None:
         for vector, total in enumerate(sums):
-            term = _product(self._terms(inner, vector))
+            term = product(self._terms(inner, vector))
             term = term if any(factor.moves for factor in inner) else self._spread(term)
             self.out.line(f"{total} = {self.plus}({total}, {term});")
         self._count_firings(len(sums))
@@ -220,276 +217,3 @@ class NestWriter:
         if self.unit.profiles:
             lanes = f"dx_min(high - l + 1, {vectors} * DX_LANES)" if self.by_rows else "1"
             self.out.line(f"chart->profile[{self.nest.affine.number}].firings += {lanes};")
-
-    # ---- Panels, which replace the loops over a run's entries if the listing turns out dense
-
-    @contextmanager
-    def _function(
-        self, name: str, unload: Callable[[], None] = lambda: None
-    ) -> Iterator[ExitStack]:
-        with self.scope.function(f"{name}(DxSheets *sheets, int64_t r)"):
-            if self.nest.has_panel:
-                self.out.line("DxPanel panel = {0};")
-            with ExitStack() as loops:
-                yield loops
-            if self.nest.has_panel:
-                self.out.line(f"if (!panel.list) {SKIP}")
-                self.out.line("dx_flush_panel(&panel);")
-                unload()
-
-    @property
-    def _run(self) -> str:
-        assert self.scattering
-        return f"entry{self.scattering.atom}"
-
-    @contextmanager
-    def _opening_panel(self, is_backward: bool) -> Iterator[None]:
-        assert self.scattering
-        listed = f"&sheets->lists[{self.storage.listings.index(self.scattering.listing)}]"
-        with self.out.block(f"if (!panel.list && ({listed})->run_length)"):
-            self.out.line(
-                f"dx_open_panel(&panel, sheets, {listed}, low, high, {c_bool(is_backward)});"
-            )
-            yield
-
-    @contextmanager
-    def _unless_panel(self, instead: Callable[[], str]) -> Iterator[None]:
-        with ExitStack() as otherwise:
-            if self.nest.has_panel:
-                self.out.line(f"if (panel.list) {instead()};")
-                otherwise.enter_context(self.out.block("else"))
-            yield
-
-    def _add_to_panel(self, scale: str) -> str:
-        return f"dx_add_to_panel(&panel, {self._run}, {self.scope.scratch(0)}, {scale})"
-
-    def _unload_panel(self) -> None:
-        with self.out.block(""):
-            self.out.line(f"const int64_t {self._run} = 0;")
-            with self._heads() as (_, row):
-                cell = f"{self.scope.pool}[{self._touch(row, 'panel.mask')} + l]"
-                self.out.line("for (int64_t l = panel.low; l <= panel.high; l++)")
-                self.out.line(f"    {cell} = dx_plus({cell}, *dx_panel_cell(&panel, each, l));")
-
-    # ---- Forwards
-
-    def forward(self, name: str) -> None:
-        scope, out = self.scope, self.out
-        with self._function(name, self._unload_panel) as loops:
-            outer, mask = self._open(loops)
-            rows = [factor for factor in outer if factor.moves]
-            scale = scope.let("double", "scale", _product(f.value for f in outer if not f.moves))
-            buffered = bool(self.scattering) or not self.by_rows
-            head = ""
-            if not buffered:
-                with self._heads() as (_, row):
-                    head = self._touch(row, mask)
-            elif not self.by_rows:
-                out.line("double kept0;")
-
-            def block(vectors: range) -> None:
-                sums = self._sums(vectors)
-                if self.nest.inner:
-                    with self._inner() as inner:
-                        self._add_terms(sums, inner)
-                else:
-                    self._count_firings(1)
-                for vector, total in enumerate(sums):
-                    value = self._trim(_product([total, scale, *self._terms(rows, vector)]), vector)
-                    cell = (
-                        self._scratch(0, vector) if buffered else self._at(scope.pool, head, vector)
-                    )
-                    out.line(f"{cell} = {value if buffered else f'{self.plus}({cell}, {value})'};")
-
-            self._blocks(block)
-            if not buffered:
-                return
-            if not self.by_rows:
-                out.line(f"if (kept0 == DX_ZERO) {SKIP}")
-            if self.nest.has_panel:
-                with self._opening_panel(is_backward=False):
-                    pass
-                out.line(f"panel.mask |= {mask};")
-            with (
-                self._unless_panel(lambda: self._add_to_panel("DX_ONE")),
-                self._heads() as (factors, row),
-            ):
-                cell = self._at(scope.pool, self._touch(row, mask), 0)
-                with self._each_vector():
-                    out.line(
-                        f"{cell} = {self.plus}({cell}, "
-                        f"{_product([*self._terms(factors, 0), self._scratch(0, 0)])});"
-                    )
-
-    def _touch(self, row: str, mask: str) -> str:
-        scope, layout = self.scope, self.nest.head
-        offset = scope.let("int64_t", "offset", scope.offset(layout, row))
-        self.out.line(
-            f"if (DX_UNLIKELY(!{offset})) {offset} = dx_new_row(sheets, "
-            f"{self.storage.layouts.index(layout)}, {row});"
-        )
-        if layout in self.storage.masked:
-            lanes = (
-                mask
-                if self.by_rows
-                else f"(uint64_t)1 << (({scope.form(layout.lane(self.nest.affine.head))}) & 63)"
-            )
-            self.out.line(f"{scope.sheet(layout, 'masks', 'uint64_t *')}[{row}] |= {lanes};")
-        return self._head_place(offset)
-
-    # ---- Backwards: the same loops, in which each factor gains the head's adjoint times the others
-
-    def backward(
-        self, name: str, derived: bool = True, base: bool = True, reverse: bool = False
-    ) -> None:
-        scope, out = self.scope, self.out
-
-        def wanted(factors: list[Factor]) -> list[Factor]:
-            return [
-                f
-                for f in factors
-                if f.place and not f.is_constant and (derived if f.is_derived else base)
-            ]
-
-        with self._function(name) as loops:
-            outer, _ = self._open(loops, reverse)
-            rows, numbers = [f for f in outer if f.moves], [f for f in outer if not f.moves]
-            scale = scope.let("double", "scale", _product(f.value for f in numbers))
-            if self.nest.has_panel:
-                with self._opening_panel(is_backward=True), self._head_adjoints() as (_, head):
-                    out.line("for (int64_t l = low; l <= high; l++)")
-                    out.line(
-                        f"    dx_set_panel_adjoint(&panel, each - {self._run}, l, "
-                        f"{scope.adjoints}[{head} + l]);"
-                    )
-            with self._unless_panel(
-                lambda: f"dx_gather_from_panel(&panel, {self._run}, {self.scope.scratch(1)})"
-            ):
-                self._gather_adjoint()
-            flow = scope.let(self.kind, "flow", self._spread("0"))
-
-            def block(vectors: range) -> None:
-                sums = self._sums(vectors)
-                heads = [
-                    scope.let(self.kind, "g", self._trim(self._scratch(1, v), v)) for v in vectors
-                ]
-                if self.nest.inner:
-                    above = [
-                        scope.let(
-                            self.kind, "g", _product([heads[v], scale, *self._terms(rows, v)])
-                        )
-                        for v in vectors
-                    ]
-                    with self._inner() as inner:
-                        self._add_terms(sums, inner)
-                        self._hand_down(wanted(inner), inner, above)
-                self._hand_down(
-                    wanted(rows),
-                    rows,
-                    [_product([g, total, scale]) for g, total in zip(heads, sums, strict=True)],
-                )
-                for vector, total in enumerate(sums):
-                    whole = scope.let(
-                        self.kind,
-                        "whole",
-                        self._trim(_product([total, *self._terms(rows, vector)]), vector),
-                    )
-                    out.line(f"{flow} += {heads[vector]} * {whole};")
-                    if self.scattering:
-                        out.line(f"{self._scratch(0, vector)} = {whole};")
-
-            self._blocks(block)
-            for factor in wanted(numbers):
-                out.line(
-                    f"{factor.place} += "
-                    f"{_product([*self._terms(numbers, 0, factor), self._total(flow)])};"
-                )
-            if self.scattering and base:
-                with self._unless_panel(lambda: self._add_to_panel(scale)):
-                    self._count_run(scale)
-
-    def _hand_down(self, targets: list[Factor], factors: list[Factor], above: list[str]) -> None:
-        """All is read before anything is written, since a write might otherwise force a reload."""
-        updates = []
-        for factor in targets:
-            gains = [_product([*self._terms(factors, v, factor), g]) for v, g in enumerate(above)]
-            if factor.moves:
-                for vector, gain in enumerate(gains):
-                    updates.append(
-                        (
-                            self._at(self.scope.adjoints, str(factor.place), vector),
-                            self.scope.let(self.kind, "gain", gain),
-                        )
-                    )
-            else:
-                updates.append(
-                    (
-                        str(factor.place),
-                        self.scope.let("double", "gain", self._total(_balanced_sum(gains))),
-                    )
-                )
-        for cell, gain in updates:
-            self.out.line(f"{cell} += {gain};")
-
-    @contextmanager
-    def _head_adjoints(self) -> Iterator[tuple[list[Factor], str]]:
-        with self._heads() as (factors, row):
-            offset = self.scope.let("int64_t", "offset", self.scope.offset(self.nest.head, row))
-            self.out.line(f"if (!{offset}) {SKIP}")
-            yield factors, self._head_place(offset)
-
-    def _gather_adjoint(self) -> None:
-        out, total = self.out, self._scratch(1, 0)
-        if not self.by_rows:
-            out.line("double kept0 = 0, kept1 = 0;")
-        if self.scattering:
-            with self._each_vector():
-                out.line(f"{total} = {self._spread('0')};")
-        with self._head_adjoints() as (factors, head), self._each_vector():
-            adjoint = self._at(self.scope.adjoints, head, 0)
-            out.line(
-                f"{total} {'+=' if self.scattering else '='} "
-                f"{_product([*self._terms(factors, 0), adjoint])};"
-            )
-        if not self.by_rows:
-            out.line(f"if (kept1 == 0) {SKIP}")
-
-    def _count_run(self, scale: str) -> None:
-        with self._head_adjoints() as (factors, head):
-            adjoint = self._at(self.scope.adjoints, head, 0)
-            dot = self.scope.let(self.kind, "dot", self._spread("0"))
-            with self._each_vector():
-                self.out.line(f"{dot} += {adjoint} * {self._scratch(0, 0)};")
-            for factor in factors:
-                self.out.line(f"{factor.place} += {scale} * {self._total(dot)};")
-
-    # ---- Tracing
-
-    def trace(self, name: str, finds_all: bool) -> None:
-        """Asks for the atoms of an instance that is as good as its head, and then sets *found."""
-        scope, out, affine = self.scope, self.out, self.nest.affine
-        with (
-            scope.function(f"{name}(DxSheets *sheets, const int64_t *head, bool *found)"),
-            ExitStack() as loops,
-        ):
-            for column in range(len(affine.head)):
-                scope.local(f"given{column}", "int64_t", f"head[{column}]")
-            factors = scope.steps(self.nest.outer, loops, skips_zeros=True)
-            offset = scope.offset(self.nest.head, scope.row(self.nest.head, affine.head))
-            best = scope.let("double", "best", f"{scope.pool}[{self._head_place(offset)}]")
-            out.line(
-                f"if ({_product(self._terms(factors, 0))} < {best} - 1e-13 * (1 + "
-                f"fabs({best}))) {SKIP}"
-            )
-            for atom, args in zip(affine.rule.atoms, affine.atoms, strict=True):
-                if atom.role is n.Role.FACTOR:
-                    coordinates = elements("int64_t", list(map(scope.form, args)))
-                    out.line(
-                        f"dx_want(sheets, {self.unit.table_id(atom.relation)}, {coordinates});"
-                    )
-            out.line("*found = true;" if finds_all else "return *found = true;")
-
-
-def _balanced_sum(terms: list[str]) -> str:
-    half = len(terms) // 2
-    return f"({_balanced_sum(terms[:half])} + {_balanced_sum(terms[half:])})" if half else terms[0]

@@ -1,8 +1,6 @@
 """Two files whose lines translate each other."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +9,6 @@ from dedux.errors import OptionError
 from dedux.training.text import Lines, Text, read_parallel
 
 MAX_LENGTH = 100
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -34,15 +31,6 @@ class Bitext:
     def summary(self) -> str:
         skipped = f"; skipped {self.empty} empty and {self.overlong} overlong"
         return f"{len(self)} sentence pairs" + skipped * (len(self) < self.line_count)
-
-    def by_line(self, values: Iterable[_T], skipped: _T) -> Iterator[_T]:
-        """Turns one value for each pair into one for each line of the files."""
-        following = 0
-        for line, value in zip(self.lines.tolist(), values, strict=True):
-            yield from [skipped] * (line - following)
-            yield value
-            following = line + 1
-        yield from [skipped] * (self.line_count - following)
 
 
 def read_bitext(source: Lines, target: Lines, max_length: int = MAX_LENGTH) -> Bitext:

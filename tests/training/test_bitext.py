@@ -13,7 +13,7 @@ def test_skipped_pairs_are_counted_and_shift_nothing():
     assert bitext.summary() == "2 sentence pairs; skipped 2 empty and 1 overlong"
     assert bitext.source.vocabulary == ["a", "b", "d"]
     assert [bitext.target.sentence(n) for n in range(2)] == [["x"], ["z", "x"]]
-    assert list(bitext.by_line("AB", "-")) == list("-A-B-")
+    assert bitext.lines.tolist() == [1, 3]
 
 
 def test_different_lengths_are_refused_with_both_counts(tmp_path):
