@@ -29,16 +29,27 @@ class Reader:
         return self.scopes == ("input",)
 
 
+_RULE_TRIE = {
+    "root": Provided({"node": INT}, is_factor=False),
+    "word": Provided({"node": INT, "word": SYMBOL, "next": INT}, is_factor=False),
+    "gap": Provided({"node": INT, "label": SYMBOL, "next": INT}, is_factor=False),
+    "rule": Provided({"node": INT, "label": SYMBOL}, has_template=True),
+    "target": Provided({"node": INT, "label": SYMBOL, "template": TERM}),
+}
+
 READERS = {
     "scfg": Reader(
         "a synchronous grammar or a phrase table, in cdec's or Moses's format",
         ("model", "input"),
-        {
-            "root": Provided({"node": INT}, is_factor=False),
-            "word": Provided({"node": INT, "word": SYMBOL, "next": INT}, is_factor=False),
-            "gap": Provided({"node": INT, "label": SYMBOL, "next": INT}, is_factor=False),
-            "rule": Provided({"node": INT, "label": SYMBOL}, has_template=True),
-            "target": Provided({"node": INT, "label": SYMBOL, "template": TERM}),
+        _RULE_TRIE,
+    ),
+    "fragments": Reader(
+        "tree-to-string rules in cdec's format",
+        ("model",),
+        _RULE_TRIE
+        | {
+            "close": Provided({"node": INT, "label": SYMBOL, "subtree": INT}, is_factor=False),
+            "nest": Provided({"node": INT, "subtree": INT, "next": INT}, is_factor=False),
         },
     ),
     "reordering": Reader(
@@ -98,6 +109,20 @@ READERS = {
             ),
             "target": Provided({"word": SYMBOL, "position": INT}, is_sequence=True),
             "lengths": Provided({"source": INT, "target": INT}, is_factor=False),
+        },
+    ),
+    "parses": Reader(
+        "bracketed trees or packed forests",
+        ("input",),
+        {
+            "empty": Provided({"run": INT}, is_factor=False),
+            "word": Provided(
+                {"run": INT, "word": SYMBOL, "position": INT, "longer": INT}, position_column=2
+            ),
+            "child": Provided({"run": INT, "node": INT, "longer": INT}, is_factor=False),
+            "packed": Provided({"run": INT, "choice": INT}),
+            "node": Provided({"run": INT, "label": SYMBOL, "node": INT}),
+            "root": Provided({"node": INT}),
         },
     ),
     "lattice": Reader(

@@ -72,7 +72,8 @@ typedef struct {
 /* Readers belong to their store, and are NULL on failure. A source of -1 is left unfilled. */
 DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header);
 DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources);
-/* Comes before each file. The caller keeps the format's strings until the file ends. */
+DxReader *dx_fragment_reader(DxStore *store, const int32_t *sources);
+/* Comes before each file of those two. The caller keeps the format's strings until the file ends. */
 void dx_scfg_begin_file(DxReader *reader, const DxRuleFormat *format);
 DxReader *dx_reordering_reader(DxStore *store, const int32_t *sources);
 /* Comes before each file. See ReorderingFile in formats/rule_files.py. */

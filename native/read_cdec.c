@@ -6,8 +6,7 @@
  */
 #include "read_scfg.h"
 
-/* Removes and returns the text before the next token `|||`. False if there is no such token. */
-static bool next_field(DxBytes *rest, DxBytes *field) {
+bool dx_next_cdec_field(DxBytes *rest, DxBytes *field) {
     const char *start = rest->data, *end = start + rest->size;
     for (const char *bar = start; (bar = memchr(bar, '|', (size_t)(end - bar))); bar++) {
         if (end - bar < 3 || bar[1] != '|' || bar[2] != '|') continue;
@@ -101,21 +100,26 @@ static void read_features(DxScfgReader *reader, DxBytes field) {
     }
 }
 
-void dx_read_cdec_rule(DxScfgReader *reader, DxBytes line) {
-    DxReader *base = &reader->base;
-    DxBytes head, source, target, features, links, label;
-    int64_t index;
-    if (!next_field(&line, &head) || !next_field(&line, &source))
-        DX_EXPECTED(base, "a rule of the form `[X] ||| source ||| target ||| features`");
-    if (!is_bracketed(head, &label, &index) || index)
-        DX_EXPECTED(base, "a label such as [X] before the first |||, but found '%.*s'",
-                    DX_QUOTE(head));
-    next_field(&line, &target);
-    next_field(&line, &features);
-    next_field(&line, &links);
-    read_source(reader, source);
+void dx_finish_cdec_rule(DxScfgReader *reader, DxBytes label, DxBytes rest) {
+    DxBytes target, features, links;
+    dx_next_cdec_field(&rest, &target);
+    dx_next_cdec_field(&rest, &features);
+    dx_next_cdec_field(&rest, &links);
     read_target(reader, target);
     read_features(reader, features);
     dx_read_links(reader, links, false);
     dx_add_rule(reader, label);
+}
+
+void dx_read_cdec_rule(DxScfgReader *reader, DxBytes line) {
+    DxReader *base = &reader->base;
+    DxBytes head, source, label;
+    int64_t index;
+    if (!dx_next_cdec_field(&line, &head) || !dx_next_cdec_field(&line, &source))
+        DX_EXPECTED(base, "a rule of the form `[X] ||| source ||| target ||| features`");
+    if (!is_bracketed(head, &label, &index) || index)
+        DX_EXPECTED(base, "a label such as [X] before the first |||, but found '%.*s'",
+                    DX_QUOTE(head));
+    read_source(reader, source);
+    dx_finish_cdec_rule(reader, label, line);
 }

@@ -159,12 +159,16 @@ void dx_scfg_begin_file(DxReader *base, const DxRuleFormat *format) {
     reader->columns.count = reader->side_text.count = 0;
 }
 
-DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources) {
-    DX_GUARD(&store->arena, NULL);
-    DxScfgReader *reader = DX_NEW(&store->arena, DxScfgReader, 1);
+void dx_scfg_init(DxScfgReader *reader, DxStore *store, const int32_t *sources) {
     reader->base = (DxReader){.store = store, .read_line = read_line, .close = close_reader};
     reader->format = (DxRuleFormat){.prefix = "", .counter = ""};
     memcpy(reader->sources, sources, sizeof reader->sources);
     dx_trie_init(&reader->trie, store, sources[SCFG_ROOT]);
+}
+
+DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources) {
+    DX_GUARD(&store->arena, NULL);
+    DxScfgReader *reader = DX_NEW(&store->arena, DxScfgReader, 1);
+    dx_scfg_init(reader, store, sources);
     return &reader->base;
 }

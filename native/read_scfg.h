@@ -30,6 +30,8 @@ typedef struct {
     DX_VECTOR(DxWord) scratch;
 } DxScfgReader;
 
+/* For a reader that embeds this one. */
+void dx_scfg_init(DxScfgReader *reader, DxStore *store, const int32_t *sources);
 /* False if the last source side had the same text. Otherwise its symbols are to be given. */
 bool dx_begin_source(DxScfgReader *reader, DxBytes text);
 void dx_add_source_symbol(DxScfgReader *reader, DxBytes symbol, bool is_gap);
@@ -44,5 +46,9 @@ void dx_add_rule(DxScfgReader *reader, DxBytes label);
 
 /* The dialects. */
 void dx_read_cdec_rule(DxScfgReader *reader, DxBytes line);
+/* Removes and returns the text before the next token `|||`. False if there is no such token. */
+bool dx_next_cdec_field(DxBytes *rest, DxBytes *field);
+/* Reads the fields after the source side, and adds the rule. */
+void dx_finish_cdec_rule(DxScfgReader *reader, DxBytes label, DxBytes rest);
 void dx_read_moses_rule(DxScfgReader *reader, DxBytes line);
 DxDialect dx_recognise_moses(DxBytes line); /* DX_ANY_DIALECT if it is not from Moses */

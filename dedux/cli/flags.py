@@ -117,6 +117,7 @@ def result_flags() -> list[click.Option]:
             "--show-expectations", "Print JSON with the features' expectations and the entropy."
         ),
         _switch("--show-forest", "Print the forest as JSON facts."),
+        _switch("--show-parses", "Print the trees that the spec yields, as a packed forest."),
         _valued("--save-forests", "DIR", "Write each input's forest to DIR/ID.npz."),
         _valued("--graphviz", "DIR", "Write each input's forest to DIR/ID.dot."),
         _valued(

@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 from dedux.errors import OptionError
 from dedux.facts import as_floats
 from dedux.forest.labels import Floats, Integers, Labels, address, copy_out, owners, read_labels
+from dedux.forest.parses import pack_parses
+from dedux.formats.parses import Parses
 from dedux.options import require_count, require_integer, require_number
 from dedux.patterns import Pattern, read_patterns
 from dedux.results import Answer, Derivation, Item
@@ -322,6 +324,10 @@ class Forest:
         graph = self.workspace.call(self._c.dx_graph_rescore, self.graph, address(array))
         exact = self.exact and graph.edge_count == self.graph.edge_count
         return Forest(self.workspace, graph, replace(self.meaning, exact=exact))
+
+    def parses(self) -> Parses:
+        """The trees that the derivations yield, packed. Edges that close a cycle are left out."""
+        return pack_parses(self)
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a NumPy .npz file, with no pickles in it."""

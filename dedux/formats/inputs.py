@@ -21,6 +21,8 @@ from dedux.formats.lattices import (
     split_words,
 )
 from dedux.formats.markup import parse_segment
+from dedux.formats.parse_facts import encode_parses
+from dedux.formats.parses import read_parses
 from dedux.formats.references import encode_reference, split_reference
 from dedux.formats.rows import encode_rows
 from dedux.formats.suppliers import Supplied, Supplier
@@ -169,6 +171,8 @@ class InputEncoder:
             source, target = split_pair(given)
             encoded.wire += encode_words(sources[0], source) + encode_words(sources[1], target)
             encoded.wire += encode_fact(sources[2], (len(source), len(target)))
+        elif self.reads == "parses":
+            encoded.wire += encode_parses(read_parses(given), sources)
         elif self.reads == "text":
             words = as_words(given)
             encoded.wire += encode_words(sources[0], words) + encode_fact(sources[1], (len(words),))

@@ -47,6 +47,20 @@ def parse_tree(text: str) -> Tree:
     return trees[0]
 
 
+def is_no_tree(line: str) -> bool:
+    """Parsers print (), (()) or nothing where they fail."""
+    return not line.strip("() \t\r\n")
+
+
+def parse_tree_line(line: str) -> Tree:
+    """As `parse_tree`, for a file with one tree a line. An error is for the caller to place."""
+    try:
+        return parse_tree(line)
+    except ModelError as error:
+        problem = str(error).removeprefix("the tree: ").replace(" at the tree", "")
+        raise ModelError(f"{problem}; give one tree a line") from None
+
+
 def trees_among(lines: Iterable[tuple[str, str]], strip: bool = False) -> Iterator[Tree]:
     """Each line comes after its place."""
     stack: list[Tree] = []

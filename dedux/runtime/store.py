@@ -79,13 +79,15 @@ class Store:
             reader = self.require(c.dx_facts_reader(self.pointer, sources[0], header))
         elif declaration.reader == "scfg":
             reader = self.require(c.dx_scfg_reader(self.pointer, sources))
+        elif declaration.reader == "fragments":
+            reader = self.require(c.dx_fragment_reader(self.pointer, sources))
         elif declaration.reader == "reordering":
             reader = self.require(c.dx_reordering_reader(self.pointer, sources))
         else:
             reader = self.require(c.dx_arpa_reader(self.pointer))
         for file in paths:
             path, start = Path(file), c.dx_reader_line(reader)
-            if declaration.reader == "scfg":
+            if declaration.reader in ("scfg", "fragments"):
                 rules = file if isinstance(file, RuleFile) else RuleFile(path)
                 names = [
                     self.core.ffi.new("char[]", to_bytes(x)) for x in (rules.prefix, rules.counter)
