@@ -74,6 +74,11 @@ DxWord dx_concat(DxTerms *terms, DxWord a, DxWord b) {
     return dx_symbol(terms, (DxBytes){text, first.size + second.size});
 }
 
+bool dx_starts(const DxTerms *terms, DxWord symbol, DxWord prefix) {
+    DxBytes whole = dx_text(dx_term(terms, symbol)), start = dx_text(dx_term(terms, prefix));
+    return start.size <= whole.size && !memcmp(whole.data, start.data, start.size);
+}
+
 DxWord dx_box_int(DxTerms *terms, int64_t value) {
     return intern(terms, DX_INT, (DxBytes){(const char *)&value, 8});
 }

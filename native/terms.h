@@ -75,6 +75,7 @@ DxWord dx_symbol(DxTerms *terms, DxBytes text);
 DxWord dx_scratch_term(DxTerms *terms, DxBytes bytes);
 DxWord dx_find_symbol(const DxTerms *terms, DxBytes text); /* -1 if absent */
 DxWord dx_concat(DxTerms *terms, DxWord a, DxWord b);      /* of two symbols */
+bool dx_starts(const DxTerms *terms, DxWord symbol, DxWord prefix);
 DxWord dx_box_int(DxTerms *terms, int64_t value);
 DxWord dx_box_float(DxTerms *terms, double value); /* 2.0 is the term 2, as 2.0 == 2 */
 DxWord dx_compound(DxTerms *terms, const DxWord *functor_and_args, int arity);

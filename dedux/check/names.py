@@ -103,10 +103,9 @@ def _check_node(program: Program, node: n.Literal | n.Piece, report: Report) -> 
             report.error(node.at, f"`{op}` takes a set and a range", f"write `{op}(Set, I, J)`")
         case n.Op("min" | "max", (_,)):
             report.error(node.at, f"`{node.op}` needs two arguments or more", "add one")
-        case n.Op("symbol.concat", args) if len(args) != 2:
-            report.error(
-                node.at, "`symbol.concat` takes two arguments", "write it as `symbol.concat(A, B)`"
-            )
+        case n.Op("symbol.concat" | "symbol.starts", args) if len(args) != 2:
+            remedy = f"write it as `{node.op}(A, B)`"
+            report.error(node.at, f"`{node.op}` takes two arguments", remedy)
         case n.Op("abs" | "log" | "exp", args) if len(args) != 1:
             report.error(node.at, f"`{node.op}` takes one argument", "remove the others")
         case n.Const(int(value)) if value not in INT_RANGE:

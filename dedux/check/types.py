@@ -134,10 +134,10 @@ class _RuleChecker:
                 for arg, column in zip(args, self.program.functions[op].columns, strict=True):
                     if not _fits(self.types.of(arg), Type(column.type)):
                         self._mismatch(arg, f"`{column.name}` of `{op}` is {_a(Type(column.type))}")
-            case n.Op("symbol.concat", args):
+            case n.Op("symbol.concat" | "symbol.starts" as op, args):
                 for arg in args:
                     if not _fits(self.types.of(arg), Type.SYMBOL):
-                        self._mismatch(arg, "`symbol.concat` needs symbols")
+                        self._mismatch(arg, f"`{op}` needs symbols")
             case n.Op(op, args) if known := signature(op):
                 for arg, kind in zip(args, known[0], strict=True):
                     if not _fits(self.types.of(arg), kind):

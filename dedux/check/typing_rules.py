@@ -33,7 +33,7 @@ def is_solvable(pattern: n.Expr, bound: Collection[str]) -> bool:
 def operation_type(op: str, operands: Collection[Type]) -> Type:
     if known := signature(op):
         return known[1]
-    if op == "words":
+    if op in ("words", "symbol.starts"):
         return Type.INT
     if op == "symbol.concat":
         return Type.SYMBOL

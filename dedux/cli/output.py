@@ -32,6 +32,11 @@ def choose_renderer(model: Model, as_json: bool, saves_forests: bool) -> Callabl
     return partial(_plain_line, shows_output=model.interface.has_output and picks_one)
 
 
+def parses_line(result: Result) -> str:
+    """As the `parses` reader reads it."""
+    return "\n" if not result.forest else _dump(result.forest.parses().to_json())
+
+
 def _dump(value: Any) -> str:
     # A SymPy value is written as its text.
     return json.dumps(value, ensure_ascii=False, default=str).translate(_LINE_BREAKS) + "\n"

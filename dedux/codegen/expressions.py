@@ -162,11 +162,10 @@ class Expressions:
             return self.apply("-", [ZERO, *args])
         if op == "abs":
             return self.apply("max", [*args, self.apply("neg", args)])
-        if op == "symbol.concat":
-            a, b = (
-                self.require(x, Type.SYMBOL, '"`symbol.concat` needs symbols"').code for x in args
-            )
-            return self.declare(CValue(f"dx_concat({TERMS}, {a}, {b})", Type.SYMBOL))
+        if op in ("symbol.concat", "symbol.starts"):
+            a, b = (self.require(x, Type.SYMBOL, f'"`{op}` needs symbols"').code for x in args)
+            call = f"dx_{op.removeprefix('symbol.')}({TERMS}, {a}, {b})"
+            return self.declare(CValue(call, operation_type(op, [])))
         if len(args) > 2:
             return reduce(lambda a, b: self.apply(op, [a, b]), args)
         kind, name = operation_type(op, [arg.type for arg in args]), _OPERATIONS.get(op, op)

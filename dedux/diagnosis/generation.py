@@ -38,7 +38,7 @@ class Trials:
         self.all = [Trial.of_given(model, given) for given in as_list("inputs", inputs)]
         if not model.encoder.takes_input:
             self.all = self.all or [Trial.of_given(model, None)]
-        elif count > 0 and not model.options.constrained:
+        elif count > 0 and not model.options.constrained and model.encoder.reads != "parses":
             sides = {None: 0, "bitext": 2}.get(model.encoder.reads, 1)
             nothing = Trial.of_words(*[()] * sides).given if sides else {}
             charts = [Contents(m.best_chart(nothing, input_format="auto")) for m in models]

@@ -39,6 +39,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "log": math.log,
     "exp": math.exp,
     "symbol.concat": operator.add,
+    "symbol.starts": lambda a, b: int(a.startswith(b)),
     "set.empty": lambda: _set(()),
     "set.add": lambda members, i, j: _set({*members.args, *range(i, j)}),
     "set.remove": lambda members, i, j: _set(x for x in members.args if not i <= x < j),

@@ -36,6 +36,7 @@ class Trial:
         except (ValueError, TypeError, AttributeError):
             return Trial(whole=_Given(given))  # the model will say what is wrong with it
         is_plain = options.input_format in (*MIXED_FORMATS, "text") and not options.constrained
+        is_plain &= reads != "parses"
         if is_plain and isinstance(given, list) and all(isinstance(x, str) for x in given):
             given = " ".join(given) if reads != "bitext" or len(given) != 2 else tuple(given)
         if is_plain and reads == "bitext" and isinstance(given, str | tuple):

@@ -1,4 +1,4 @@
-"""cdec.ini, as values for the options of `hiero` or of a spec that names its options alike."""
+"""cdec.ini, as values for the options of `hiero`, `tree_to_string` or a spec with their names."""
 
 import math
 import re
@@ -103,6 +103,7 @@ def _translate(key: str, value: str, folder: Path) -> Iterator[tuple[str, Any]]:
         yield "exhaustive", value.lower() == "full"
     elif key not in _IGNORED and (key, value.lower()) not in (
         ("formalism", "scfg"),
+        ("formalism", "t2s"),
         ("add_extra_pass_through_features", "0"),
     ):
         raise _LineError(

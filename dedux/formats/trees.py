@@ -30,6 +30,28 @@ class Tree:
     def words(self) -> list[str]:
         return [node for node in self.walk() if isinstance(node, str)]
 
+    def spans(self) -> list[tuple["Tree", int, int]]:
+        """Each subtree, with the positions of its first word and of the next, children first."""
+        spans, position = [], 0
+        stack = [(self, 0, iter(self.children))]
+        while stack:
+            child = next(stack[-1][2], None)
+            if child is None:
+                spans.append((*stack.pop()[:2], position))
+            elif isinstance(child, Tree):
+                stack.append((child, position, iter(child.children)))
+            else:
+                position += 1
+        return spans
+
+    def __str__(self) -> str:
+        """In brackets, on one line."""
+        texts: dict[int, str] = {}
+        for node, _, _ in self.spans():
+            parts = (x if isinstance(x, str) else texts.pop(id(x)) for x in node.children)
+            texts[id(node)] = f"({' '.join([node.label, *parts])})"
+        return texts[id(self)]
+
 
 def read_trees(path: str | PathLike[str], strip: bool = False) -> Iterator[Tree]:
     """A tree may take any number of lines. An outer bracket with no label is called ROOT.
@@ -39,9 +61,9 @@ def read_trees(path: str | PathLike[str], strip: bool = False) -> Iterator[Tree]
     return trees_among(read_placed(Path(path)), strip)
 
 
-def parse_tree(text: str) -> Tree:
+def parse_tree(text: str, strip: bool = False) -> Tree:
     """One tree, such as a parser's output."""
-    trees = list(trees_among((("the tree", line) for line in text.split("\n")), strip=False))
+    trees = list(trees_among((("the tree", line) for line in text.split("\n")), strip))
     if len(trees) != 1:
         raise ModelError(f"expected one tree, but found {len(trees)}")
     return trees[0]
@@ -52,10 +74,10 @@ def is_no_tree(line: str) -> bool:
     return not line.strip("() \t\r\n")
 
 
-def parse_tree_line(line: str) -> Tree:
+def parse_tree_line(line: str, strip: bool = False) -> Tree:
     """As `parse_tree`, for a file with one tree a line. An error is for the caller to place."""
     try:
-        return parse_tree(line)
+        return parse_tree(line, strip)
     except ModelError as error:
         problem = str(error).removeprefix("the tree: ").replace(" at the tree", "")
         raise ModelError(f"{problem}; give one tree a line") from None

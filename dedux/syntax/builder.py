@@ -11,7 +11,7 @@ from dedux.sets import EMPTY_SET, SET_FUNCTIONS
 from dedux.syntax import nodes as n
 from dedux.values import CONS, NIL, NOTE, PAIR, unquote
 
-FUNCTIONS = ("min", "max", "abs", "log", "exp", "symbol.concat", *SET_FUNCTIONS)
+FUNCTIONS = ("min", "max", "abs", "log", "exp", "symbol.concat", "symbol.starts", *SET_FUNCTIONS)
 
 
 @v_args(meta=True)

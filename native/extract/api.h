@@ -11,6 +11,7 @@ enum {
     DX_MAX_SPAN = 32, /* the suffixes are sorted this deep */
     DX_MAX_GAPS = 4,
     DX_MAX_STANDARD_FEATURES = 64,
+    DX_LABEL_BITS = 15,
     DX_BOUNDARY = 0, /* the word between sentences; no pattern or gap crosses it */
     DX_UNKNOWN_WORD = -1,
     DX_EPSILON = -2
@@ -41,6 +42,10 @@ typedef struct {
 } DxWordPair;
 
 typedef struct {
+    int32_t high, label;
+} DxConstituent;
+
+typedef struct {
     DxCorpus source, target;
     const int32_t *first_link, *links; /* each source position's target positions, ascending */
     int32_t sentence_count;
@@ -49,6 +54,10 @@ typedef struct {
     const DxWordPair *word_pairs;
     const int32_t *first_word_pair;
     int32_t bucket_bits;
+    /* The target's constituents, or NULL: those that start at each position, the shortest first. */
+    const int32_t *first_constituent;
+    const DxConstituent *constituents;
+    DxCorpus labels; /* only their spellings; number 0 is X */
 } DxBitext;
 
 typedef enum { DX_NO_REORDERING, DX_WORD_BASED, DX_PHRASE_BASED } DxReordering;
@@ -117,12 +126,13 @@ typedef struct {
 } DxOccurrence;
 
 /* Rule n has the symbols from first_symbol[2n] as its source and from first_symbol[2n + 1] as its
- * target. Gap k is -k. */
+ * target. Gap k is -k. `labels` has a line for each rule: its own label, and then its gaps'. */
 typedef struct {
     int64_t *first_symbol, *first_link, *first_occurrence;
     int32_t *symbols, *links;
     double *values;
     DxOccurrence *occurrences;
+    const char *labels;
 } DxRuleArrays;
 
 bool dx_rules_list(DxRules *rules, DxRuleArrays *arrays);

@@ -8,7 +8,8 @@
     X(IsSingletonF) X(IsSingletonFE) \
     X(FgivenE) X(LexFgivenE) X(EgivenF) X(LexEgivenF) \
     X(SmoothEgivenF) X(SmoothFgivenE) X(Rarity) X(UnalignedF) X(UnalignedE) \
-    X(NoGap) X(OneGap) X(TwoGaps) X(Reorders)
+    X(NoGap) X(OneGap) X(TwoGaps) X(Reorders) \
+    X(LabelsGivenRule) X(Constituent) X(Unlabelled)
 /* clang-format on */
 #define AS_NUMBER(name) name,
 #define AS_TEXT(name) #name,
@@ -109,6 +110,7 @@ void dx_score_rule(DxRules *rules, const Sides *sides, const Candidate *candidat
                    const Totals *totals, const Alignment *alignment, Rule *rule) {
     DxExtractor *extractor = rules->extractor;
     double count = candidate->count, values[FEATURE_COUNT];
+    values[LabelsGivenRule] = values[Constituent] = 0, values[Unlabelled] = 1;
     rule->count = count * totals->scale;
     rule->source_count = totals->pairs[candidate->edges] * totals->scale;
     values[EgivenFCoherent] = count / totals->sampled;
@@ -142,4 +144,16 @@ void dx_score_rule(DxRules *rules, const Sides *sides, const Candidate *candidat
         bool is_plain = feature >= Rarity || feature == IsSingletonF || feature == IsSingletonFE;
         rule->values[i] = is_plain ? values[feature] : 0 - log10(DX_MAX(values[feature], 1e-300));
     }
+}
+
+void dx_score_labels(const DxExtraction *settings, const Candidate *candidate,
+                     const Labelling *labelling, Rule *rule) {
+    int parts = dx_label_parts(labelling->labels.of[0]);
+    for (int i = 0; i < rule->value_count; i++)
+        if (settings->features[i] == LabelsGivenRule)
+            rule->values[i] = log10(candidate->count / labelling->count);
+        else if (settings->features[i] == Constituent)
+            rule->values[i] = parts == 1;
+        else if (settings->features[i] == Unlabelled)
+            rule->values[i] = parts == 0;
 }

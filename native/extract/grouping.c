@@ -71,37 +71,66 @@ static Sides sides_of(const Pattern *pattern, const Candidate *candidate, int32_
                    candidate->length};
 }
 
-static void pack_rule(DxRules *rules, const Pattern *pattern, const Candidate *candidate,
-                      const Totals *totals) {
+/* Starts a rule at the end of `bytes`, with room for all that may follow it. */
+static Rule *reserve_rule(DxRules *rules, const Candidate *candidate) {
+    size_t places = rules->extractor->settings.keep_occurrences ? (size_t)candidate->instances : 0;
+    DX_RESERVE(&rules->arena, rules->bytes,
+               rules->bytes.count + sizeof(Rule) + 8 * DX_MAX_STANDARD_FEATURES + 4 * DX_MAX_SPAN +
+                   sizeof(Labels) + sizeof(Place) * places +
+                   sizeof(Link) * DX_MAX_SPAN * DX_MAX_SPAN);
+    return (Rule *)(rules->bytes.at + rules->bytes.count);
+}
+
+/* Adds the places of one labelling's instances, or with -1 of all, and then the links. */
+static void finish_rule(DxRules *rules, Rule *rule, const Candidate *candidate, int32_t labelling,
+                        const Alignment *alignment, int source_length) {
+    bool keeps_places = rules->extractor->settings.keep_occurrences;
+    Place *place = (Place *)dx_rule_places(rule);
+    rule->place_count = rule->link_count = 0;
+    for (int32_t i = candidate->first; keeps_places && i >= 0; i = rules->instances.at[i].next)
+        if (labelling < 0 || rules->instances.at[i].labelling == labelling)
+            place[rule->place_count++] = rules->instances.at[i].place;
+    Link *link = (Link *)dx_rule_links(rule);
+    for (int i = 0; i < source_length; i++)
+        for (uint32_t row = alignment->rows[i]; row; row &= row - 1)
+            link[rule->link_count++] = (Link){(uint8_t)i, (uint8_t)__builtin_ctz(row)};
+    rule->size = (uint32_t)dx_padded((size_t)((char *)(link + rule->link_count) - (char *)rule));
+    rules->bytes.count += rule->size;
+}
+
+/* Returns how many rules it makes: one or, with trees, one for each labelling. */
+static int32_t pack_rule(DxRules *rules, const Pattern *pattern, const Candidate *candidate,
+                         const Totals *totals) {
     const DxExtraction *settings = &rules->extractor->settings;
     int32_t source[DX_MAX_SPAN];
     Sides sides = sides_of(pattern, candidate, source);
     dx_collect_alignments(rules, pattern, &sides, candidate);
     const Alignment *alignment =
         dx_best_alignment(rules, &sides, settings->max_gaps ? AS_CDEC : AS_MOSES);
-    uint32_t place_count = settings->keep_occurrences ? (uint32_t)candidate->instances : 0;
-    DX_RESERVE(&rules->arena, rules->bytes,
-               rules->bytes.count + sizeof(Rule) + 8 * DX_MAX_STANDARD_FEATURES + 4 * DX_MAX_SPAN +
-                   sizeof(Place) * place_count + sizeof(Link) * DX_MAX_SPAN * DX_MAX_SPAN);
-    Rule *rule = (Rule *)(rules->bytes.at + rules->bytes.count);
-    *rule = (Rule){.place_count = place_count,
-                   .edges = candidate->edges,
+    Rule *rule = reserve_rule(rules, candidate);
+    *rule = (Rule){.edges = candidate->edges,
                    .length = candidate->length,
                    .value_count = (uint8_t)settings->feature_count,
-                   .orientation_count = settings->reordering ? 2 * ORIENTATIONS : 0};
+                   .orientation_count = settings->reordering ? 2 * ORIENTATIONS : 0,
+                   .is_labelled = settings->max_gaps && rules->extractor->bitext.first_constituent};
     if (settings->reordering)
         dx_estimate_orientations(rules, candidate, totals, rule->values + rule->value_count);
     dx_score_rule(rules, &sides, candidate, totals, alignment, rule);
     memcpy((int32_t *)dx_rule_target(rule), candidate->target, 4 * candidate->length);
-    Place *place = (Place *)dx_rule_places(rule);
-    for (int32_t i = candidate->first; place_count && i >= 0; i = rules->instances.at[i].next)
-        *place++ = rules->instances.at[i].place;
-    Link *link = (Link *)place;
-    for (int i = 0; i < sides.source_length; i++)
-        for (uint32_t row = alignment->rows[i]; row; row &= row - 1)
-            link[rule->link_count++] = (Link){(uint8_t)i, (uint8_t)__builtin_ctz(row)};
-    rule->size = (uint32_t)dx_padded((size_t)((char *)(link + rule->link_count) - (char *)rule));
-    rules->bytes.count += rule->size;
+    if (!rule->is_labelled)
+        return finish_rule(rules, rule, candidate, -1, alignment, sides.source_length), 1;
+
+    size_t first = rules->bytes.count,
+           shared = (size_t)((char *)dx_rule_labels(rule) - (char *)rule);
+    dx_collect_labellings(rules, candidate);
+    for (int32_t i = 0; (size_t)i < rules->labellings.count; i++) {
+        rule = reserve_rule(rules, candidate);
+        memmove(rule, rules->bytes.at + first, shared);
+        *(Labels *)dx_rule_labels(rule) = rules->labellings.at[i].labels;
+        dx_score_labels(settings, candidate, &rules->labellings.at[i], rule);
+        finish_rule(rules, rule, candidate, i, alignment, sides.source_length);
+    }
+    return (int32_t)rules->labellings.count;
 }
 
 static int32_t pack_best_rules(DxRules *rules, const Pattern *pattern, const Totals *totals) {
@@ -116,8 +145,7 @@ static int32_t pack_best_rules(DxRules *rules, const Pattern *pattern, const Tot
     int32_t limit = rules->extractor->settings.max_targets, kept[EDGE_KINDS] = {0}, total = 0;
     for (size_t i = 0; i < count; i++) {
         if (limit && kept[candidates[i].edges]++ >= limit) continue;
-        pack_rule(rules, pattern, &candidates[i], totals);
-        total++;
+        total += pack_rule(rules, pattern, &candidates[i], totals);
     }
     return total;
 }

@@ -15,10 +15,9 @@ typedef struct {
     const DxRules *rules;
     DxScfgReader *reader;
     int64_t number; /* of the rule in hand */
+    LabelRoom room;
     Recent recent[REMEMBERED_WORDS];
 } Filler;
-
-static const DxBytes LABEL = {"X", 1};
 
 static int32_t target_term(Filler *filler, int32_t word) {
     Recent *recent = &filler->recent[word % REMEMBERED_WORDS];
@@ -45,23 +44,34 @@ static void add_rule(Filler *filler, const Rule *rule) {
     for (size_t i = 0; i < rules->columns.count; i++)
         values[rule->value_count + i] = rules->columns.at[i].values[filler->number];
     filler->number++;
-    dx_add_rule(reader, LABEL);
+    dx_add_rule(reader, dx_spell_label(&rules->extractor->bitext, dx_rule_labels(rule)->of[0],
+                                       &filler->room));
+}
+
+static bool have_one_source(const Rule *a, const Rule *b) {
+    return a->edges == b->edges &&
+           (!a->is_labelled || !memcmp(dx_rule_labels(a)->of + 1, dx_rule_labels(b)->of + 1,
+                                       DX_MAX_GAPS * sizeof(uint32_t)));
+}
+
+static void add_source(Filler *filler, const Group *group, const Rule *rule) {
+    const DxBitext *bitext = &filler->rules->extractor->bitext;
+    int32_t side[DX_MAX_SPAN];
+    int length = dx_source_side(group->symbols, group->length, rule->edges, side);
+    dx_begin_source(filler->reader, (DxBytes){"", 0});
+    for (int i = 0; i < length; i++) {
+        DxBytes symbol =
+            side[i] < 0 ? dx_spell_label(bitext, dx_rule_labels(rule)->of[-side[i]], &filler->room)
+                        : dx_spelling(&bitext->source, side[i]);
+        dx_add_source_symbol(filler->reader, symbol, side[i] < 0);
+    }
 }
 
 static void add_group(Filler *filler, const Group *group) {
-    const DxCorpus *corpus = &filler->rules->extractor->bitext.source;
-    int edges = -1;
+    const Rule *last = NULL;
     DX_EACH_RULE (rule, group) {
-        if (rule->edges != edges) {
-            int32_t side[DX_MAX_SPAN];
-            int length = dx_source_side(group->symbols, group->length, edges = rule->edges, side);
-            dx_begin_source(filler->reader, (DxBytes){"", 0});
-            for (int i = 0; i < length; i++)
-                dx_add_source_symbol(filler->reader,
-                                     side[i] < 0 ? LABEL : dx_spelling(corpus, side[i]),
-                                     side[i] < 0);
-        }
-        add_rule(filler, rule);
+        if (!last || !have_one_source(last, rule)) add_source(filler, group, rule);
+        add_rule(filler, last = rule);
     }
 }
 
@@ -141,8 +151,27 @@ static void allocate_arrays(DxRules *rules, DxRuleArrays *arrays) {
         .occurrences = DX_NEW(arena, DxOccurrence, places)};
 }
 
+static const char *list_labels(DxRules *rules) {
+    DX_VECTOR(char) text = {0};
+    LabelRoom room;
+    for (size_t g = 0; g < rules->groups.count; g++)
+        DX_EACH_RULE (rule, rules->groups.at[g]) {
+            int gaps = 0;
+            for (int i = 0; i < rule->length; i++) gaps += dx_rule_target(rule)[i] < 0;
+            for (int i = 0; i <= gaps; i++) {
+                DxBytes label =
+                    dx_spell_label(&rules->extractor->bitext, dx_rule_labels(rule)->of[i], &room);
+                for (size_t k = 0; k < label.size; k++) DX_PUSH(&rules->arena, text, label.data[k]);
+                DX_PUSH(&rules->arena, text, i < gaps ? ' ' : '\n');
+            }
+        }
+    DX_PUSH(&rules->arena, text, 0);
+    return text.at;
+}
+
 static void list(DxRules *rules, DxRuleArrays *arrays) {
     allocate_arrays(rules, arrays);
+    arrays->labels = list_labels(rules);
     int64_t n = 0, symbols = 0, links = 0, places = 0;
     for (size_t g = 0; g < rules->groups.count; g++) {
         const Group *group = rules->groups.at[g];

@@ -34,6 +34,17 @@ typedef struct {
     DxSpan source, target;
 } Place;
 
+/* A rule's label and then its gaps', in the source's order. With no trees they are all 0, or X. */
+typedef struct {
+    uint32_t of[1 + DX_MAX_GAPS];
+} Labels;
+
+/* How often the rule in hand has these labels. */
+typedef struct {
+    Labels labels;
+    double count;
+} Labelling;
+
 /* One rule, read off one match. */
 typedef struct {
     Place place;
@@ -41,6 +52,7 @@ typedef struct {
     int32_t match, first_symbol;
     int32_t next; /* of the same rule, or -1 */
     uint8_t edges, length, orientations[2];
+    int32_t labelling; /* its place in `labellings` */
     uint64_t hash;
 } Instance;
 
@@ -68,11 +80,13 @@ typedef struct {
     uint8_t source, target;
 } Link;
 
-/* Followed by its values, any probabilities of orientations, and its target, places and links. */
+/* Followed by its values, any probabilities of orientations, and its target, labels, places and
+ * links. */
 typedef struct {
     uint32_t size, place_count;
     uint16_t link_count;
     uint8_t edges, length, value_count, orientation_count;
+    bool is_labelled;
     double count, source_count, target_count;
     double values[];
 } Rule;
@@ -115,6 +129,7 @@ struct DxRules {
     DX_VECTOR(Instance) instances;
     DX_VECTOR(int32_t) symbols, table;
     DX_VECTOR(Candidate) candidates;
+    DX_VECTOR(Labelling) labellings;
     DX_VECTOR(Alignment) alignments;
     DX_VECTOR(double) alignment_counts;
     DX_VECTOR(char) bytes;
@@ -126,8 +141,13 @@ DX_INLINE int32_t dx_width(DxSpan span) { return span.high - span.low; }
 DX_INLINE const int32_t *dx_rule_target(const Rule *rule) {
     return (const int32_t *)(rule->values + rule->value_count + rule->orientation_count);
 }
+DX_INLINE const Labels *dx_rule_labels(const Rule *rule) {
+    static const Labels plain;
+    return rule->is_labelled ? (const Labels *)(dx_rule_target(rule) + rule->length) : &plain;
+}
 DX_INLINE const Place *dx_rule_places(const Rule *rule) {
-    return (const Place *)(dx_rule_target(rule) + rule->length);
+    return (const Place *)((const Labels *)(dx_rule_target(rule) + rule->length) +
+                           rule->is_labelled);
 }
 DX_INLINE const Link *dx_rule_links(const Rule *rule) {
     return (const Link *)(dx_rule_places(rule) + rule->place_count);
@@ -202,6 +222,19 @@ void dx_orient_instances(DxRules *rules, Totals *totals);
 void dx_estimate_orientations(const DxRules *rules, const Candidate *candidate,
                               const Totals *totals, double *probabilities);
 
+/* labels.c */
+
+/* Counts the rule's distinct labels into `labellings`, and notes each instance's. */
+void dx_collect_labellings(DxRules *rules, const Candidate *candidate);
+/* How many constituents the label is made of: 0 for X. */
+int dx_label_parts(uint32_t label);
+/* The text lasts until the next call with this `room`. */
+enum { LONGEST_LABEL = 255 };
+typedef struct {
+    char text[2 * LONGEST_LABEL + 1];
+} LabelRoom;
+DxBytes dx_spell_label(const DxBitext *bitext, uint32_t label, LabelRoom *room);
+
 /* grouping.c */
 
 /* The group is in `bytes`, until the next call. `effort` says what it cost to make. */
@@ -233,6 +266,9 @@ void dx_plan_features(DxExtractor *extractor);
 /* Sets the rule's counts and values. The alignments must have been collected. */
 void dx_score_rule(DxRules *rules, const Sides *sides, const Candidate *candidate,
                    const Totals *totals, const Alignment *alignment, Rule *rule);
+/* Sets the values that differ between a rule's labellings. */
+void dx_score_labels(const DxExtraction *settings, const Candidate *candidate,
+                     const Labelling *labelling, Rule *rule);
 
 /* extractor.c */
 

@@ -100,27 +100,40 @@ static void put_word(Page *page, DxBytes word) {
     page->text.count = (size_t)(at - page->text.at);
 }
 
-static void put_side(Page *page, const DxCorpus *corpus, const int32_t *symbols, int length) {
-    bool is_cdec = page->format == DX_CDEC_GRAMMAR;
+static void put_label(Page *page, const Rule *rule, int gap) {
+    LabelRoom spelled;
+    DxBytes label = dx_spell_label(page->bitext, dx_rule_labels(rule)->of[gap], &spelled);
+    put(page, "[");
+    memcpy(room(page, label.size), label.data, label.size);
+    page->text.count += label.size;
+}
+
+static void put_side(Page *page, const Rule *rule, const DxCorpus *corpus, const int32_t *symbols,
+                     int length) {
     for (int i = 0; i < length; i++) {
         if (symbols[i] >= 0) {
             put_word(page, dx_spelling(corpus, symbols[i]));
             put(page, " ");
-        } else if (is_cdec) {
-            put(page, "[X,");
+        } else if (page->format == DX_CDEC_GRAMMAR) {
+            put_label(page, rule, -symbols[i]);
+            put(page, ",");
             put_small(page, -symbols[i]);
             put(page, "] ");
         } else {
-            put(page, "[X][X] ");
+            put(page, "[X]");
+            put_label(page, rule, -symbols[i]);
+            put(page, "] ");
         }
     }
-    if (!is_cdec && page->rules->extractor->settings.max_gaps) put(page, "[X] ");
 }
 
 static void put_sides(Page *page, const Rule *rule) {
-    put_side(page, &page->bitext->source, page->source, page->source_length);
-    put(page, "||| ");
-    put_side(page, &page->bitext->target, dx_rule_target(rule), rule->length);
+    bool ends_in_labels =
+        page->format != DX_CDEC_GRAMMAR && page->rules->extractor->settings.max_gaps;
+    put_side(page, rule, &page->bitext->source, page->source, page->source_length);
+    put(page, ends_in_labels ? "[X] ||| " : "||| ");
+    put_side(page, rule, &page->bitext->target, dx_rule_target(rule), rule->length);
+    if (ends_in_labels) put_label(page, rule, 0), put(page, "] ");
     put(page, "|||");
 }
 
@@ -144,7 +157,7 @@ static void put_value(Page *page, const char *name, double value) {
 static void put_rule(Page *page, const Rule *rule) {
     const DxRules *rules = page->rules;
     bool is_cdec = page->format == DX_CDEC_GRAMMAR;
-    if (is_cdec) put(page, "[X] ||| ");
+    if (is_cdec) put_label(page, rule, 0), put(page, "] ||| ");
     put_sides(page, rule);
     for (int i = 0; i < rule->value_count; i++)
         put_value(page, dx_feature_name(rules->extractor->settings.features[i]), rule->values[i]);

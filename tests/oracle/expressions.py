@@ -9,6 +9,7 @@ from dedux.values import CONS, NIL, Term
 
 OPERATIONS = {
     "symbol.concat": operator.add,
+    "symbol.starts": lambda a, b: int(a.startswith(b)),
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,

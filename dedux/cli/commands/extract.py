@@ -27,7 +27,7 @@ from dedux.training.text import read_sentences
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-BITEXT = ("source", "target", "links", "sentence_weights", "max_length")
+BITEXT = ("source", "target", "links", "sentence_weights", "trees", "max_length")
 OUT = click.option("--out", metavar="FILE", help="Write here; .gz, .bz2, .xz and .zst compress.")
 THREADS = click.option("--threads", metavar="N", type=int, help="[default: the cores available]")
 
@@ -50,11 +50,12 @@ def _bitext_options(required: bool) -> Decorator:
         file("--target", "Their translations."),
         file("--links", "A line of i-j links for each pair: source first, from 0."),
         click.option("--sentence-weights", metavar="FILE", help="How much each pair counts."),
+        click.option("--trees", metavar="FILE", help="The target's parses, to label rules with."),
         click.option("--max-length", metavar="N", type=int, help="Skip pairs with more words."),
     )
 
 
-def _rule_options(presets: tuple[str, str], formats: list[str]) -> Decorator:
+def _rule_options(presets: tuple[str, ...], formats: list[str]) -> Decorator:
     """The first preset and the first format are the defaults."""
     usual = PRESETS[presets[0]]
 
@@ -118,7 +119,7 @@ def _index(**flags: Any) -> None:
 
 
 @extract.command("hiero")
-@_rule_options(("cdec", "hiero"), ["cdec", "moses"])
+@_rule_options(("cdec", "hiero", "samt"), ["cdec", "moses"])
 def _hiero(**flags: Any) -> None:
     """Write a grammar of rules with gaps. Give --index, or --source, --target and --links."""
     _write(**flags)
@@ -173,7 +174,14 @@ def _score(**flags: Any) -> None:
     show_default=True,
     help="A rule that touches more unaligned words gets only the highest attachment.",
 )
-@click.option("--format", type=click.Choice(TREE_FORMATS), default="isi", show_default=True)
+@click.option(
+    "--format",
+    type=click.Choice(TREE_FORMATS),
+    default="isi",
+    show_default=True,
+    help="cdec is for the spec string_to_tree, and t2s for tree_to_string.",
+)
+@click.option("--binarize", is_flag=True, help="Split rules into ones with two gaps, if possible.")
 @click.option("--keep-case", is_flag=True, help="Do not lower-case as the format usually does.")
 @OUT
 def _ghkm(out: str | None, **flags: Any) -> None:

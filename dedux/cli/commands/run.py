@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dedux.cli.flags import model_flags, result_flags
-from dedux.cli.output import choose_renderer
+from dedux.cli.output import choose_renderer, parses_line
 from dedux.cli.profile import ProfileTable
 from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
 from dedux.errors import OptionError
@@ -26,6 +26,10 @@ def _run(spec: Spec, /, **flags: Any) -> None:
         flags.pop(name, None)
         for name in ("input", "target_input", "json", "threads", "save_forests", "graphviz", "html")
     )
+    shows_parses = flags.pop("show_parses", False)
+    if shows_parses:
+        _require_trees(spec, as_json or flags.get("show_forest") or flags.get("query"))
+        flags["show_forest"] = True
     folders = [Path(name) for name in (folder, drawings) if name]
     only_saves = bool(folders) and not flags.get("show_forest")
     for path in folders:
@@ -37,7 +41,7 @@ def _run(spec: Spec, /, **flags: Any) -> None:
     model = spec.load(**flags, show_profile=profile is not None)
     first_inputs: list[Any] = []
     results = model.run_many(_noting(read_inputs(model, source, target), first_inputs), threads)
-    render = choose_renderer(model, bool(as_json), only_saves)
+    render = parses_line if shows_parses else choose_renderer(model, bool(as_json), only_saves)
 
     failed, number = False, 0
     for number, result in enumerate(_with_progress(results, source, model), 1):
@@ -62,6 +66,13 @@ def _run(spec: Spec, /, **flags: Any) -> None:
         k_best = model.options.k_best or 10
         html_page(model, first_inputs, page, k_best, left_out=number - len(first_inputs))
     sys.exit(1 if failed else 0)
+
+
+def _require_trees(spec: Spec, prints_more: object) -> None:
+    if prints_more:
+        raise OptionError("--show-parses cannot be used with --json, --query or --show-forest")
+    if not spec.interface.has_brackets:
+        raise OptionError("--show-parses needs a spec that yields trees, such as cky")
 
 
 def _noting(inputs: Iterable[Any], first: list[Any]) -> Iterator[Any]:

@@ -51,14 +51,20 @@ class Corpus:
             "suffixes": sort_suffixes(self.text)[boundaries:],
             "first_suffix": _offsets(counts),
             "starts": self.starts.astype(np.int32),
-            "spellings": np.frombuffer(b"".join(self.spellings), np.uint8),
-            "first_letter": np.cumsum([0, *map(len, self.spellings)], dtype=np.int64),
+            **spelling_arrays(self.spellings),
         }
 
     def unlinked_words(self, linked: Integers) -> NDArray[np.int32]:
         rest = self.text.copy()
         rest[linked] = BOUNDARY
         return rest.compress(rest != BOUNDARY)
+
+
+def spelling_arrays(spellings: list[bytes]) -> Arrays:
+    return {
+        "spellings": np.frombuffer(b"".join(spellings), np.uint8),
+        "first_letter": np.cumsum([0, *map(len, spellings)], dtype=np.int64),
+    }
 
 
 def sort_suffixes(text: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -20,16 +20,20 @@ def build_index(
     out: str | PathLike[str] | None = None,
     *,
     sentence_weights: Lines | None = None,
+    trees: Lines | None = None,
     max_length: int | None = None,
 ) -> Index:
     """Each file is a path or its lines. Links are `i-j`, source first, from 0.
 
     With no `out`, the index is only in memory. A pair is skipped if a side is empty or has more
-    than `max_length` words.
+    than `max_length` words. With the target's `trees`, rules get syntactic labels.
     """
     files = [source, target, links, *([] if sentence_weights is None else [sentence_weights])]
     names = name_of(links, "the links"), name_of(files[-1], "the weights")
-    return index_lines(read_parallel(*files), names, max_length, out)
+    if trees is None:
+        return index_lines(read_parallel(*files), names, max_length, out)
+    *lines, parses = read_parallel(*files, trees)
+    return index_lines(lines, names, max_length, out, trees=(name_of(trees, "the trees"), parses))
 
 
 def index_lines(
@@ -38,13 +42,16 @@ def index_lines(
     max_length: int | None,
     out: str | PathLike[str] | None = None,
     lexicons: "tuple[Lexicon, Lexicon] | None" = None,
+    trees: tuple[str, list[str]] | None = None,
 ) -> Index:
     """`lines` are the source's, the target's, the links' and perhaps the weights'. `names` are
-    those of the last two files. Phrase pairs, unlike sentences, come with `lexicons`."""
+    those of the last two files. Phrase pairs, unlike sentences, come with `lexicons`.
+    `trees` is a file's name and its lines."""
     import numpy as np
 
     from dedux.training.bitext import MAX_LENGTH, read_bitext
     from dedux.training.extraction.arrays import Corpus, index_arrays
+    from dedux.training.extraction.constituents import constituent_arrays
     from dedux.training.extraction.links import Links, check_links, parse_links, parse_weights
 
     bitext = read_bitext(lines[0], lines[1], MAX_LENGTH if max_length is None else max_length)
@@ -61,6 +68,8 @@ def index_lines(
 
     corpora = Corpus(bitext.source, lengths[0]), Corpus(bitext.target, lengths[1])
     arrays = index_arrays(*corpora, links, lexicons) | weights
+    if trees is not None:
+        arrays |= constituent_arrays(*trees, corpora[1])
     pieces = serialize(
         {
             "summary": bitext.summary(),

@@ -17,6 +17,7 @@ from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import EPSILON, UNKNOWN_WORD, library
 from dedux.training.extraction.rules import Rules
 from dedux.training.extraction.settings import (
+    LABELS,
     REORDERINGS,
     Settings,
     choose_settings,
@@ -45,6 +46,8 @@ class Extractor:
     ) -> None:
         self.settings = choose_settings(settings, changes)
         self.index = index if isinstance(index, Index) else Index(index)
+        if set(LABELS) & set(self.settings.features) and not self.index.has_trees:
+            raise OptionError("labelled rules need an index that was built with --trees")
         self.user_features = dict(user_features or {})
         for name in self.user_features:
             if name in self.settings.features or not re.fullmatch(r"[^\s=;|\0]+", name):

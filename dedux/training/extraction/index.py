@@ -87,6 +87,10 @@ class Index:
         """Whether its sentences are pairs that were extracted already, and only need scores."""
         return bool(self._facts["holds_phrase_pairs"])
 
+    @property
+    def has_trees(self) -> bool:
+        return "constituents" in self._arrays
+
     def __getitem__(self, sentence: int) -> SentencePair:
         """A pair that was skipped is empty."""
         sentence = range(len(self))[sentence]
@@ -126,6 +130,7 @@ class Index:
             "bucket_bits": self._facts["bucket_bits"],
             **{side: {"size": len(self.integers(f"{side}.text"))} for side in ("source", "target")},
         }
+        fields["labels"] = {}
         for name, array in self._arrays.items():
             side, _, field = name.rpartition(".")
             (fields[side] if side else fields)[field] = ffi.cast("void *", ffi.from_buffer(array))

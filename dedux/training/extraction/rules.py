@@ -33,10 +33,11 @@ class Rule(NamedTuple):
     features: dict[str, float]
     links: tuple[tuple[int, int], ...]
     occurrences: Any  # its rows of Rules.occurrences, if those were kept
+    labels: tuple[str, ...]  # its own, and then its gaps'
 
 
 class Rules:
-    """A sequence of Rule. Those of one source side stand together, the most frequent first."""
+    """A sequence of Rule. Those of one source side, labels apart, stand together, best first."""
 
     def __init__(
         self, extractor: "Extractor", lattice: Lattice | None, left_out: int | None
@@ -67,6 +68,7 @@ class Rules:
             {name: float(values[n]) for name, values in self.features.items()},
             tuple(zip(links[::2], links[1::2], strict=True)),
             self._occurrences[arrays.first_occurrence[n] : arrays.first_occurrence[n + 1]],
+            tuple(self._labels[n].split(" ")),
         )
 
     @property
@@ -150,6 +152,10 @@ class Rules:
         arrays = self._native.ffi.new("DxRuleArrays *")
         self.call(self._native.c.dx_rules_list, arrays)
         return arrays
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return to_text(self._native.ffi.string(self._arrays.labels)).split("\n")
 
     def _copy(self, pointer: Pointer, count: int, dtype: Any) -> "NDArray[Any]":
         import numpy as np

@@ -20,7 +20,8 @@ CDEC = (
 MOSES = ("FgivenE", "LexFgivenE", "EgivenF", "LexEgivenF")
 SMOOTHED = ("SmoothEgivenF", "SmoothFgivenE", "Rarity", "UnalignedF", "UnalignedE")
 SHAPE = ("NoGap", "OneGap", "TwoGaps", "Reorders")
-FEATURES = (*CDEC, *MOSES, *SMOOTHED, *SHAPE)
+LABELS = ("LabelsGivenRule", "Constituent", "Unlabelled")
+FEATURES = (*CDEC, *MOSES, *SMOOTHED, *SHAPE, *LABELS)
 REORDERINGS = (None, "word", "phrase")  # in the order of DxReordering
 
 
@@ -62,10 +63,12 @@ class Settings:
 
 
 _MOSES = Settings(max_gaps=0, max_symbols=7, max_span=7, samples=0, loose=True, features=MOSES)
+_HIERO = Settings(max_targets=20, features=(*CDEC, "FgivenE", *SMOOTHED, *SHAPE))
 PRESETS = {
     "cdec": Settings(),
     "moses": _MOSES,
-    "hiero": Settings(max_targets=20, features=(*CDEC, "FgivenE", *SMOOTHED, *SHAPE)),
+    "hiero": _HIERO,
+    "samt": replace(_HIERO, features=(*_HIERO.features, *LABELS)),
     "phrase": replace(
         _MOSES,
         samples=300,

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field
 
 from dedux.errors import InputError, ModelError, OptionError
 from dedux.formats.lattices import split_words
-from dedux.formats.trees import Tree, parse_tree
+from dedux.formats.trees import Tree, is_no_tree
 from dedux.options import require_integer, require_number
 from dedux.runtime.wire import to_bytes
-from dedux.training.extraction.ghkm.formats import FORMATS, Counts, format_rule
+from dedux.training.extraction.ghkm.binarization import split_rule
+from dedux.training.extraction.ghkm.features import Lexicon
+from dedux.training.extraction.ghkm.flat import flatten
+from dedux.training.extraction.ghkm.formats import DECODER_FORMATS, FORMATS, format_rules
 from dedux.training.extraction.ghkm.fragments import MAX_UNALIGNED, TreeRule, tree_rules
 from dedux.training.output import Destination, write_lines
 from dedux.training.text import Lines, name_of, read_parallel
+from dedux.training.trees import read_tree_at
 
 _LINK = re.compile("([0-9]{1,9})-([0-9]{1,9})(?:-[PS])?")
 
@@ -21,27 +25,25 @@ _LINK = re.compile("([0-9]{1,9})-([0-9]{1,9})(?:-[PS])?")
 @dataclass
 class TreeGrammar:
     format: str
+    binarizes: bool = False
     counts: Counter[TreeRule] = field(default_factory=Counter)
+    lexicon: Lexicon = field(default_factory=Lexicon)
     pairs: int = 0
     skipped: int = 0  # for lack of a tree, of words or of links
 
     def summary(self) -> str:
         skipped = f"; skipped {self.skipped} with no tree, words or links" * bool(self.skipped)
-        return f"{len(self.counts)} rules from {self.pairs} pairs{skipped}"
+        summary = f"{len(self.counts)} rules from {self.pairs} pairs{skipped}"
+        if not self.binarizes:
+            return summary
+        long = sum(not split_rule(flatten(rule)) for rule in self.counts)
+        return f"{summary}; {long} cannot be binarised, and are kept whole"
 
     def lines(self) -> list[str]:
         """In the order of their bytes."""
-        keys = [(rule.tree.label, rule.tree, _labelled_string(rule)) for rule in self.counts]
-        roots, trees, strings = (Counter[object]() for _ in range(3))
-        for (root, tree, string), count in zip(keys, self.counts.values(), strict=True):
-            roots[root] += count
-            trees[tree] += count
-            strings[string] += count
-        lines = (
-            format_rule(rule, Counts(count, roots[root], trees[tree], strings[string]), self.format)
-            for (root, tree, string), (rule, count) in zip(keys, self.counts.items(), strict=True)
+        return sorted(
+            format_rules(self.counts, self.lexicon, self.format, self.binarizes), key=to_bytes
         )
-        return sorted(lines, key=to_bytes)
 
 
 def extract_ghkm(
@@ -56,22 +58,27 @@ def extract_ghkm(
     max_unaligned: int = MAX_UNALIGNED,
     string_first: bool = False,
     keep_case: bool = False,
+    binarize: bool = False,
 ) -> TreeGrammar:
     """Each file is a path or its lines, with one tree a line. With `out`, the rules are written.
 
-    A link is a leaf's position and then a word's, unless `string_first`. The trees' words are
-    lower-cased, and for `isi` so is everything else, unless `keep_case`. See also `tree_rules`.
+    A link is a leaf's position and then a word's, unless `string_first`. Unless `keep_case`, or the
+    format is a decoder's, the trees' words are lower-cased, and for `isi` so is everything else.
+    See also `tree_rules`.
     """
+    if binarize and format != "cdec":
+        raise OptionError("--binarize is for string-to-tree rules, and needs --format cdec")
     if format not in FORMATS:
         raise OptionError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
     for name, value in (("--compose", compose), ("--max-unaligned", max_unaligned)):
         require_integer(name, value)
         require_number(name, value, 0)
-    grammar, lower_all = TreeGrammar(format), format == "isi" and not keep_case
+    keep_case |= format in DECODER_FORMATS
+    grammar, lower_all = TreeGrammar(format, binarize), format == "isi" and not keep_case
     lines = zip(*read_parallel(trees, strings, links), strict=True)
     for number, (tree_line, string, link_line) in enumerate(lines, 1):
         words = split_words(string.lower() if lower_all else string)
-        if not (tree_line.strip("() \t") and words and split_words(link_line)):
+        if is_no_tree(tree_line) or not (words and split_words(link_line)):
             grammar.skipped += 1
             continue
         place = f"{name_of(trees, 'the trees')}:{number}"
@@ -92,23 +99,15 @@ def extract_ghkm(
             raise ModelError(f"{place}: {error}") from None
         except RecursionError:
             raise ModelError(f"{place}: the tree is too deep") from None
+        grammar.lexicon.add(tree.words, words, pairs)
         grammar.pairs += 1
     if out is not None:
         write_lines(out, grammar.lines())
     return grammar
 
 
-def _labelled_string(rule: TreeRule) -> tuple[object, ...]:
-    variables = [leaf for leaf in rule.tree.leaves() if not isinstance(leaf, str)]
-    return tuple(variables[x] if isinstance(x, int) else x for x in rule.string)
-
-
 def _read_tree(place: str, line: str, keep_case: bool) -> Tree:
-    try:
-        tree = parse_tree(line)
-    except ModelError as error:
-        problem = str(error).removeprefix("the tree: ").replace(" at the tree", "")
-        raise ModelError(f"{place}: {problem}; give one tree a line") from None
+    tree = read_tree_at(place, line)
     for node in () if keep_case else tree.walk():
         if isinstance(node, Tree):
             node.children = [x.lower() if isinstance(x, str) else x for x in node.children]

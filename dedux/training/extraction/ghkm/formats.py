@@ -1,64 +1,84 @@
-"""Tree rules as text: ISI's and Galley's notation, and flattened for Joshua and cdec."""
+"""Tree rules as text: ISI's and Galley's notation, cdec's, and flattened for Joshua and cdec."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
-from typing import NamedTuple
 
 from dedux.formats.escapes import escape_rule_word
+from dedux.training.extraction.ghkm.binarization import VirtualRules, split_rule
+from dedux.training.extraction.ghkm.features import Lexicon, rule_features, shares
+from dedux.training.extraction.ghkm.flat import FlatRule, flatten
 from dedux.training.extraction.ghkm.fragments import Branch, TreeRule, Variable
+from dedux.training.trees import as_grammar_label
 
-FORMATS = ("isi", "xrs", "joshua", "cdec")
-_LABEL_ESCAPES = str.maketrans({",": "COMMA", "[": "&#91;", "]": "&#93;"})
-
-
-class Counts(NamedTuple):
-    """How often the rule was found, and all rules with its root, its tree side, its string side."""
-
-    rule: int
-    root: int
-    tree: int
-    string: int
+DECODER_FORMATS = ("cdec", "t2s")
+FORMATS = ("isi", "xrs", "joshua", *DECODER_FORMATS)
 
 
 def as_xrs(rule: TreeRule) -> str:
     """VP(VBD("were") x0:VP) -> x0"""
     string = " ".join(f"x{x}" if isinstance(x, int) else f'"{x}"' for x in rule.string)
-    return f"{_fragment(rule.tree, count())} -> {string}"
+    return f"{_xrs_fragment(rule.tree, count())} -> {string}"
 
 
-def _fragment(part: Branch | Variable | str, numbers: Iterator[int]) -> str:
+def _xrs_fragment(part: Branch | Variable | str, numbers: Iterator[int]) -> str:
     if isinstance(part, str):
         return f'"{part}"'
     if isinstance(part, Variable):
         return f"x{next(numbers)}:{part.label}"
-    return f"{part.label}({' '.join([_fragment(child, numbers) for child in part.children])})"
+    return f"{part.label}({' '.join([_xrs_fragment(child, numbers) for child in part.children])})"
 
 
-def as_synchronous(rule: TreeRule) -> str:
-    """[VP] ||| [VP,1] ||| were [VP,1], which translates the string to the fragment's leaves."""
-    leaves = list(rule.tree.leaves())
-    labels = [x.label.translate(_LABEL_ESCAPES) for x in leaves if isinstance(x, Variable)]
-    order = [x for x in rule.string if isinstance(x, int)]
-    gaps = [f"[{label},{order.index(n) + 1}]" for n, label in enumerate(labels)]
-    source = " ".join(gaps[x] if isinstance(x, int) else escape_rule_word(x) for x in rule.string)
-    next_gap = iter(gaps).__next__
-    target = " ".join(escape_rule_word(x) if isinstance(x, str) else next_gap() for x in leaves)
-    return f"[{rule.tree.label.translate(_LABEL_ESCAPES)}] ||| {source} ||| {target}"
+def as_tree_to_string(rule: TreeRule) -> str:
+    """(VP (VBD were) [VP]) ||| [1]"""
+    string = " ".join(
+        f"[{x + 1}]" if isinstance(x, int) else escape_rule_word(x) for x in rule.string
+    )
+    return f"{_bracketed(rule.tree)} ||| {string}"
 
 
-def format_rule(rule: TreeRule, counts: Counts, format: str) -> str:
+def _bracketed(part: Branch | Variable | str) -> str:
+    if isinstance(part, str):
+        return escape_rule_word(part)
+    if isinstance(part, Variable):
+        return f"[{part.label}]"
+    return f"({' '.join([part.label, *map(_bracketed, part.children)])})"
+
+
+def as_synchronous(rule: FlatRule) -> str:
+    """[VP] ||| [VP,1] ||| were [VP,1]"""
+    gaps = [f"[{as_grammar_label(label)},{n}]" for n, label in enumerate(rule.gaps, 1)]
+    source, target = (
+        " ".join([gaps[x] if isinstance(x, int) else escape_rule_word(x) for x in side])
+        for side in (rule.source, rule.target)
+    )
+    return f"[{as_grammar_label(rule.label)}] ||| {source} ||| {target}"
+
+
+def format_rules(
+    rules: Mapping[TreeRule, int], lexicon: Lexicon, format: str, binarizes: bool
+) -> Iterator[str]:
     if format == "isi":
-        return as_xrs(rule)
-    given_root, given_tree = counts.rule / counts.root, counts.rule / counts.tree
-    if format != "cdec":
-        sides = as_xrs(rule) if format == "xrs" else as_synchronous(rule)
-        return f"{sides} ||| {given_root:.8g} {given_tree:.8g}"
-    features = {
-        "RuleGivenRoot": math.log10(counts.root / counts.rule),
-        "RuleGivenTree": math.log10(counts.tree / counts.rule),
-        "RuleGivenString": math.log10(counts.string / counts.rule),
-        "CountEF": math.log10(1 + counts.rule),
-        "IsSingletonFE": counts.rule == 1,
-    }
-    return f"{as_synchronous(rule)} ||| " + " ".join(f"{k}={x:.8g}" for k, x in features.items())
+        return map(as_xrs, rules)
+    if format in DECODER_FORMATS:
+        return _with_features(rules, lexicon, format, binarizes)
+    counts = list(rules.values())
+    sides = map(as_xrs, rules) if format == "xrs" else map(as_synchronous, map(flatten, rules))
+    roots = shares(counts, (rule.tree.label for rule in rules))
+    trees = shares(counts, (rule.tree for rule in rules))
+    return (
+        f"{text} ||| {n / root:.8g} {n / tree:.8g}"
+        for text, n, root, tree in zip(sides, counts, roots, trees, strict=True)
+    )
+
+
+def _with_features(
+    rules: Mapping[TreeRule, int], lexicon: Lexicon, format: str, binarizes: bool
+) -> Iterator[str]:
+    flat, virtual = list(map(flatten, rules)), VirtualRules()
+    for rule, own, features in zip(rules, flat, rule_features(rules, flat, lexicon), strict=True):
+        if format == "t2s":
+            sides = as_tree_to_string(rule)
+        else:
+            sides = as_synchronous((split_rule(own, virtual) if binarizes else None) or own)
+        yield f"{sides} ||| " + " ".join([f"{name}={x:.6g}" for name, x in features.items() if x])
+    yield from map(as_synchronous, virtual.rules())
