@@ -41,3 +41,13 @@ def test_multigram(run):
 def test_australia(run, shared):
     source = (shared / "cdec-tests/australia/input.txt").read_text("utf-8").split("|||")[0]
     assert f"{int(run('australia', '--semiring', 'count', stdin=source)):.5e}" == "3.79555e+28"
+
+
+def test_t2s(command, shared):
+    folder = shared / "cdec-tests/t2s"
+    flags = ["--config", "cdec.ini", "--weights", "weights", "--input", "input.txt"]
+    best = command("run", "tree_to_string", *flags, cwd=folder)
+    assert best.stdout == (folder / "gold.stdout").read_text()
+    assert (
+        command("run", "tree_to_string", *flags, "--semiring", "count", cwd=folder).stdout == "4\n"
+    )
