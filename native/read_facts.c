@@ -77,11 +77,13 @@ static DxWord read_cell(FactsReader *reader, DxBytes cell, int column) {
     if (cell.size && type == 't' && dx_scan_term(&store->terms, cell, &value)) return value;
     if (type == 'i' && dx_scan_int(cell, &value)) return value;
     if (type == 'f' && dx_scan_float(cell, &real)) return dx_from_double(real);
+    if (type == 'f' && memchr(cell.data, ',', cell.size))
+        dx_read_number(&reader->base, cell, "a number");
     DxBytes names = reader->header, name = {0};
     for (int i = 0; i <= column; i++) name = dx_field(&names, '\t');
     DX_EXPECTED(&reader->base, "%s in column %d (%.*s), but found '%.*s'",
                 type == 'i'   ? "a 64-bit integer"
-                : type == 'f' ? "a number with a decimal point"
+                : type == 'f' ? "a number"
                 : type == 's' ? "a symbol"
                               : "a term",
                 column + 1, DX_QUOTE(name), DX_QUOTE(cell));

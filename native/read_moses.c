@@ -27,7 +27,8 @@ DxDialect dx_recognise_moses(DxBytes line) {
     double number;
     if (!dx_next_bars(&line, &source) || !dx_next_bars(&line, &target)) return DX_ANY_DIALECT;
     dx_next_bars(&line, &scores);
-    if (!dx_scan_float(dx_token(&scores), &number)) return DX_ANY_DIALECT;
+    DxBytes first = dx_token(&scores); /* a decimal comma is reported later */
+    if (!dx_scan_float(dx_field(&first, ','), &number)) return DX_ANY_DIALECT;
     if (!is_bracketed(last_token(&source))) return DX_MOSES_PHRASES;
     return source.size && is_bracketed(last_token(&target)) ? DX_MOSES_RULES : DX_ANY_DIALECT;
 }

@@ -113,6 +113,8 @@ def parse_kaldi(text: str, symbols: Mapping[str, str] | None) -> Lattice:
         raise InputError("expected the utterance's name on the lattice's first line")
     arcs, finals = [], {}
     for place, fields in rows[1:]:
+        if fields[-1].count(",") > 2:
+            raise InputError(f"{place}: expected two costs; write them with a point, not a comma")
         costs = fields.pop().split(",")[:2] if "," in fields[-1] else ["0", "0"]
         if len(fields) not in (1, 3, 4):
             raise InputError(f"{place}: expected `from to word graph,acoustic,` or a final state")

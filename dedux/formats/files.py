@@ -96,6 +96,8 @@ def _as_first_line(line: bytes, path: Path | None) -> bytes:
     for starts, what in _NOT_TEXT.items():
         if line.startswith(starts):
             raise ModelError(f"{_name(path)}:1: expected text, but found {what}")
+    if re.search(rb"\0[^\0]\0", line):
+        raise ModelError(f"{_name(path)}:1: {NUL_BYTES}")
     if b"\r" in line.strip() and not line.endswith(b"\n"):
         raise ModelError(f"{_name(path)}:1: {CARRIAGE_RETURNS}")
     return line.removeprefix(BOM_UTF8)

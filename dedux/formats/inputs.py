@@ -93,6 +93,9 @@ class InputEncoder:
             raise OptionError("--input-factors needs a spec with `use lattice.`")
 
     def encode(self, given: Any, options: RunOptions) -> Encoded:
+        texts = given if isinstance(given, tuple) else [given]
+        if any(isinstance(text, str) and "\0" in text for text in texts):
+            raise InputError(NUL_BYTES)
         given, reference = split_reference(given) if options.constrained else (given, None)
         encoded = self._encode(given, options)
         encoded.facts_size = len(encoded.wire)
@@ -106,11 +109,10 @@ class InputEncoder:
 
     def _encode(self, given: Any, options: RunOptions) -> Encoded:
         encoded = Encoded()
-        if isinstance(given, str):
-            if "\0" in given:
-                raise InputError(NUL_BYTES)
-            if not self.line_reader or (self.relations and given.lstrip().startswith('{"')):
-                given = _parse_json(given)
+        if isinstance(given, str) and (
+            not self.line_reader or (self.relations and given.lstrip().startswith('{"'))
+        ):
+            given = _parse_json(given)
         try:
             if isinstance(given, Mapping):
                 self._add_facts(encoded, given, options)

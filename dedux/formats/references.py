@@ -9,7 +9,7 @@ from dedux.formats.lattices import Arc, Lattice, is_plf, parse_plf, split_words
 from dedux.runtime.wire import encode_all
 from dedux.values import PAIR, Term, Value
 
-_SEPARATOR = re.compile(r"(?<![^ \t>])\|\|\|(?![^ \t<])")
+_SEPARATOR = re.compile(r"(?<![^ \t\r>])\|\|\|(?![^ \t\r<])")
 
 
 def split_reference(given: Any) -> tuple[Any, Any]:
@@ -21,7 +21,8 @@ def split_reference(given: Any) -> tuple[Any, Any]:
     separators = list(_SEPARATOR.finditer(given)) if isinstance(given, str) else []
     if not separators:
         raise InputError("a constrained input is `input ||| reference`, or a pair of the two")
-    source, reference = given[: separators[-1].start()], given[separators[-1].end() :].strip()
+    source, reference = given[: separators[-1].start()], given[separators[-1].end() :]
+    reference = reference.strip(" \t\r\n")
     if source.lstrip().startswith("<seg") and reference.endswith("</seg>"):
         return f"{source}</seg>", reference.removesuffix("</seg>")
     return source, reference

@@ -60,6 +60,19 @@ typedef struct {
     DxCorpus labels; /* only their spellings; number 0 is X */
 } DxBitext;
 
+/* The lengths of the arrays that do not follow from a DxBitext's own fields. */
+typedef struct {
+    int64_t words, letters, suffixes;
+} DxCorpusSizes;
+
+typedef struct {
+    DxCorpusSizes source, target;
+    int64_t links, word_pairs;
+} DxBitextSizes;
+
+/* The extractor trusts a bitext that passes. The caller checks that the arrays have these sizes. */
+bool dx_bitext_is_sound(const DxBitext *bitext, const DxBitextSizes *sizes);
+
 typedef enum { DX_NO_REORDERING, DX_WORD_BASED, DX_PHRASE_BASED } DxReordering;
 
 typedef struct {

@@ -2,11 +2,13 @@
 
 import math
 import re
+import warnings
 
 import pytest
 from pytest import approx
 
 import dedux
+from dedux.errors import DeduxWarning
 from dedux.locations import GRAMMARS
 
 
@@ -67,3 +69,23 @@ def test_json_lines():
     assert "expected a JSON object" in array.error
     assert "did you mean `arc`" in misspelt.error
     assert "fact 1 of `arc`: expected a 64-bit integer as `to`" in mistyped.error
+
+
+def test_plf_may_be_spaced_out_and_a_sentence_may_begin_with_brackets(hiero):
+    assert hiero.run("( ( ( 'a', -1, 1 ), ), )").output == "a"
+    assert hiero.run("( ( ( ' a ' , 1 )").output == "( ( ( ' a ' , 1 )"
+
+
+def test_scores_that_may_be_probabilities_are_not_taken_for_logs_in_silence(hiero):
+    plf = "((('a',0.25,1),('b',0.75,1)))"
+    with pytest.warns(DeduxWarning, match="--input-format plf-probabilities"):
+        assert hiero.run(plf).value == 0.75
+    with warnings.catch_warnings(action="error"):
+        assert hiero.run(plf, input_format="text-or-plf").value == 0.75
+        assert hiero.run("((('a',-1,1),('b',0.75,1)))").value == 0.75
+        assert dedux.load("hiero", config=GRAMMARS / "zh-en/cdec.ini").run(plf).output
+
+
+def test_a_bad_arc_of_many_numbers_is_refused_without_backtracking(hiero):
+    with pytest.raises(dedux.InputError, match="bad PLF"):
+        hiero.run("((('a'," + "1111," * 50 + "x")

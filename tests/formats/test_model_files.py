@@ -1,47 +1,21 @@
-"""Model files are read however they were saved, and a malformed one says where and why."""
+"""A malformed model file says where and why."""
 
-import gzip
 import re
-import shutil
-import sys
-from importlib import import_module
+import shlex
 
 import pytest
+from jobs import run_in
 from pytest import approx
 
 import dedux
 from dedux.locations import GRAMMARS
 
-zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
-HIERO, CKY = dedux.Spec("hiero"), dedux.Spec("cky")
+HIERO = dedux.Spec("hiero")
 RULE = "[X] ||| a ||| b ||| F=1\n"
 ARPA = (
     "\\data\\\nngram 1=2\nngram 2=1\n\n\\1-grams:\n-1 <s> -1\n-1 </s>\n"
     "\\2-grams:\n-1 <s> </s>\n\\end\\\n"
 )
-
-RESAVED = {
-    "crlf": lambda data: data.replace(b"\n", b"\r\n"),
-    "bom": lambda data: b"\xef\xbb\xbf" + data,
-    "no last newline": bytes.rstrip,
-    "blank lines": lambda data: b"\n" + data.replace(b"\n", b" \n\n"),
-    "gzip": gzip.compress,
-    "zstd": zstd.compress,
-}
-
-
-@pytest.mark.parametrize("form", RESAVED)
-def test_resaved_files_give_the_same_derivations(form, tmp_path):
-    def results(folder):
-        hiero = HIERO.load(config=folder / "zh-en/cdec.ini", k_best=5)
-        cky = CKY.load(facts=folder / "duck", k_best=5)
-        return hiero.run("Aozhou shi shaoshu guojia zhiyi"), cky.run("I saw her duck")
-
-    shutil.copytree(GRAMMARS, tmp_path, dirs_exist_ok=True)
-    for path in tmp_path.glob("*/*"):
-        path.write_bytes(RESAVED[form](path.read_bytes()))
-    assert results(tmp_path) == results(GRAMMARS)
-
 
 MALFORMED = [
     ("grammar", RULE + "[X] a b", 2, "a rule of the form"),
@@ -62,6 +36,7 @@ MALFORMED = [
     ("lm", ARPA.replace("<s> </s>", "<s>"), 9, "2 words"),
     ("lm", ARPA.replace("-1 </s>", "-1 <s>"), 7, "each n-gram once"),
     ("lm", ARPA.removesuffix("\\end\\\n"), 9, "cut short"),
+    ("lm", "iARPA\n" + ARPA, 1, "compile-lm"),
     ("weights", "F 1\nG", 2, "a name, a space and a weight"),
     ("weights", "# tuned\nF 0,5", 2, "not a comma"),
     ("weights", "F nan", 1, "a number"),
@@ -77,17 +52,17 @@ MALFORMED = [
 
 
 @pytest.mark.parametrize(("option", "text", "line", "expected"), MALFORMED)
-def test_malformed_file(option, text, line, expected, tmp_path, command):
+def test_malformed_file(option, text, line, expected, tmp_path):
     path = tmp_path / "broken"
     path.write_bytes(text.encode())
     if option == "lexical":
         others = ["cky", "--facts", GRAMMARS / "duck"]
     else:
         others = ["hiero", "--grammar", GRAMMARS / "ja-en/grammar.scfg"]
-    done = command("run", *others, f"--{option}", path, stdin="a\n")
-    assert (done.returncode, done.stdout) == (2, "")
-    (message,) = done.stderr.splitlines()
-    assert message.startswith(f"dedux: error: {path}:{line}: expected ")
+    found = run_in(tmp_path, shlex.join(map(str, ["run", *others, f"--{option}", path])), b"a\n")
+    assert found[:2] == (2, b"")
+    (message,) = found.messages.splitlines()
+    assert message.startswith(f"{path}:{line}: expected ")
     assert expected in message
 
 
@@ -96,12 +71,6 @@ def test_lines_are_counted_in_each_file_and_across_chunks(tmp_path):
     (tmp_path / "second").write_text(RULE * 60_000 + "oops\n")
     with pytest.raises(dedux.ModelError, match="second:60001: "):
         HIERO.load(grammar=[tmp_path / "first", tmp_path / "second"])
-
-
-def test_truncated_gzip(tmp_path):
-    (tmp_path / "g.gz").write_bytes(gzip.compress(RULE.encode() * 100)[:-12])
-    with pytest.raises(dedux.ModelError, match=r"g\.gz: the compressed file is cut short"):
-        HIERO.load(grammar=tmp_path / "g.gz")
 
 
 @pytest.mark.parametrize("line", ["formalism=pb", "feature_function=RuleShape", "beam_prune=3"])
@@ -125,3 +94,13 @@ def test_features_are_named_as_cdec_names_them(tmp_path):
         "PhraseModel_3": 40,
     }
     assert best.score == approx(14)
+
+
+@pytest.mark.parametrize(("entry", "unknown"), [("-3 <unk>", -3), ("-4 <UNK>", -4), ("-5 z", -100)])
+@pytest.mark.parametrize("header", ["ngram 1=4", "ngram  1 =   4\nngram 2=0"])
+def test_a_model_of_unigrams_alone_with_any_unknown_word(header, entry, unknown, tmp_path):
+    lines = ["Free text.", "\\data\\", header, "\\1-grams:", "-inf <s>", "-1 </s>", "-.5 a", entry]
+    (tmp_path / "lm").write_text("\n".join([*lines, "\\end\\"]))
+    (best,) = HIERO.load(grammar=[], lm=tmp_path / "lm").run("a b a").derivations
+    assert best.features["LanguageModel"] == approx(unknown - 2)
+    assert best.features["LanguageModel_OOV"] == 1

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from dedux.errors import ModelError
 from dedux.runtime.library import Pointer
 from dedux.runtime.wire import to_text
-from dedux.training.extraction.native import library
+from dedux.training.extraction.native import PADDING, library
 
 VERSION = 1
 _MAGIC = b"dedux bitext index "
@@ -60,17 +60,65 @@ class Index:
                 f"{name}: the index has version {version.strip()}, but this dedux reads version "
                 f"{VERSION}; build it again"
             )
-        # The C trusts the arrays, so damage must be found here.
-        whole = memoryview(data)
+        whole, damaged = (
+            memoryview(data),
+            f"{name}: the index is damaged or cut short; build it again",
+        )
         if zlib.crc32(whole[:-4]).to_bytes(4, "little") != whole[-4:]:
-            raise ModelError(f"{name}: the index is damaged or cut short; build it again")
-        self._facts = json.loads(lines[1])
-        if self._facts["byte_order"] != sys.byteorder:
-            raise ModelError(f"{name}: the index has another machine's byte order; build it again")
-        body = whole[len(lines[0]) + len(lines[1]) + 2 :]
-        self._arrays = {
-            key: body[at : at + size] for key, (at, size) in self._facts["arrays"].items()
+            raise ModelError(damaged)
+        try:
+            self._facts = json.loads(lines[1])
+            if self._facts["byte_order"] != sys.byteorder:
+                raise ModelError(
+                    f"{name}: the index has another machine's byte order; build it again"
+                )
+            start, places = len(lines[0]) + len(lines[1]) + 2, self._facts["arrays"].items()
+            self._arrays = {key: whole[start + at :][:size] for key, (at, size) in places}
+            is_aligned = not any((start + at) % _ALIGNMENT for _, (at, _) in places)
+            if not (is_aligned and all(at >= 0 for _, (at, _) in places) and self._is_sound()):
+                raise ModelError(damaged)
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            raise ModelError(damaged) from None
+
+    def _is_sound(self) -> bool:
+        """A checksum only finds accidents, and the C trusts the arrays."""
+        found = {name: len(array) for name, array in self._arrays.items()}
+        sizes: dict[str, Any] = {
+            "links": found["links"] // 4,
+            "word_pairs": found["word_pairs"] // 24,
         }
+        if not 1 <= (bits := self._facts["bucket_bits"]) < 31:
+            return False
+        expected = {
+            "first_link": found["source.text"] + 4,
+            "links": 4 * sizes["links"],
+            "word_pairs": 24 * sizes["word_pairs"],
+            "first_word_pair": 4 * ((1 << bits) + 1),
+        } | ({"weights": 8 * len(self)} if "weights" in found else {})
+        for side in ("source", "target"):
+            length, words = found[f"{side}.text"] // 4, found[f"{side}.given_null"] // 8
+            letters, suffixes = found[f"{side}.spellings"], found[f"{side}.suffixes"] // 4
+            if not 2 * PADDING <= length < 1 << 31:
+                return False
+            if bytes(self._arrays[f"{side}.spellings"]).count(b"\n") != words:
+                return False
+            sizes[side] = (words, letters, suffixes)
+            expected |= {
+                f"{side}.text": 4 * length,
+                f"{side}.reach": 8 * length,
+                f"{side}.suffixes": 4 * suffixes,
+                f"{side}.first_suffix": 4 * (words + 1),
+                f"{side}.starts": 4 * (len(self) + 1),
+                f"{side}.given_null": 8 * words,
+                f"{side}.spellings": letters,
+                f"{side}.first_letter": 8 * (words + 1),
+            }
+        native = library()
+        return (
+            found == expected
+            and self._facts.keys() >= {"summary", "holds_phrase_pairs"}
+            and native.c.dx_bitext_is_sound(self.as_struct(), [sizes])
+        )
 
     def __len__(self) -> int:
         return len(self.integers("source.starts")) - 1

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from dedux.errors import ModelError
 from dedux.formats.escapes import unescape
 from dedux.formats.lattices import split_words
-from dedux.formats.numbers import parse_number
+from dedux.formats.numbers import not_a_number, parse_number
 from dedux.training.extraction.building import index_lines
 from dedux.training.extraction.native import MAX_SPAN
 from dedux.training.extraction.settings import MOSES, Settings
@@ -67,10 +67,9 @@ def _read_lexicon(given: Lines | None, source_column: int) -> "Lexicon":
             continue
         probability = parse_number(fields[-1])
         if len(fields) != 3 or probability is None or not 0 <= probability <= 1:
-            raise ModelError(
-                f"{name_of(given or [], 'the lexicon')}:{number}: expected two words and a "
-                f"probability, but found {line[:60]!r}"
-            )
+            wrong = fields[2] if len(fields) == 3 else line[:60]
+            problem = not_a_number(wrong, "two words and a probability")
+            raise ModelError(f"{name_of(given or [], 'the lexicon')}:{number}: {problem}")
         words = [None if word == "NULL" else word for word in fields[:2]]
         lexicon[words[source_column], words[1 - source_column]] = probability
     return lexicon
