@@ -142,6 +142,11 @@ class JoinPlanner:
     def _is_keyed(self, scan: Scan) -> bool:
         return any(isinstance(value, n.Var) for value in scan.values)
 
+    def _knows_more(self, scan: Scan, instead: Scan) -> bool:
+        """A condition with more keys, and other ones, may be all that ties two atoms together."""
+        own, other = ({v for v in s.values if isinstance(v, n.Var)} for s in (scan, instead))
+        return len(own) > len(other) > 0 and own.isdisjoint(other)
+
     def _free(self, scan: Scan) -> int:
         return len(self.atoms[scan.atom].args) - len(scan.whole_columns)
 
@@ -170,6 +175,7 @@ class JoinPlanner:
                 self._is_filter(s) <= self._is_filter(first) or self._spares_model(s, first, state)
             )
         ]
+        rivals += [s for s in others if self._is_filter(s) and self._knows_more(s, first)]
         if not rivals or not state.choices:
             return first, self._after_atom(state, first.atom)
         second = rivals[0]

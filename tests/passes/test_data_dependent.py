@@ -112,3 +112,16 @@ def test_a_variable_that_equals_a_constant_is_not_folded_away():
     chart = dedux.load("eisner").chart({"arc": np.zeros((6, 6)), "length": [5]})
     assert chart.counts("arc").sum() == close_to(5.0)
     assert chart.runner.engine.compiled.counted.keys() >= {0}
+
+
+def test_a_condition_that_ties_two_atoms_may_lead_their_join():
+    spec = dedux.compile("""
+        input arc(i: int, x: int, j: int, y: int). input cost(j: int, k: int).
+        next(I, X, J, Y) <- ?arc(I, X, J, Y).
+        at(0, 0, 0).
+        at(J, Y, K + 1) <- at(I, X, K), ?next(I, X, J, Y), cost(J, K).
+        goal <- at(2, _, _).""")
+    assert "for ?next(I, X, J, Y) by I, X:" in spec.show("loops")
+    arcs = [(0, 0, 1, 1), (0, 0, 2, 1), (1, 1, 2, 0), (1, 0, 2, 0)]
+    costs = [(j, k) for j in range(3) for k in range(3)]
+    assert spec.load(semiring="count").run({"arc": arcs, "cost": costs}).value == 2
