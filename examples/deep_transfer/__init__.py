@@ -1,0 +1,1 @@
+"""Deep transfer, as in TectoMT."""

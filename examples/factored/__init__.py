@@ -1,0 +1,1 @@
+"""Factored translation."""

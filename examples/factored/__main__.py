@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Any
+
+from dedux import LanguageModel
+from examples.experiment import compare_systems, run_experiment, tune_and_translate
+from examples.factored import factors
+from examples.parallel_treebank import (
+    SAMPLE,
+    align_trees,
+    index,
+    language_model,
+    phrase_based,
+    read_atis,
+    report_times,
+    texts,
+)
+
+SPEC = Path(__file__).with_name("factored.dx")
+TAG_ORDER = 7
+FIRST_WEIGHTS = {
+    "Tags": 0.15,
+    "Analysed": -0.3,
+    "Generation": 0.2,
+    "TagGivenLemma": 0.05,
+    "Guessed": -0.1,
+    **{f"Lemma{name}": -0.2 for name in factors.FEATURES},
+    **{f"Tag{name}": -0.1 for name in factors.FEATURES},
+}
+
+
+def experiment(data: Path, work: Path) -> None:
+    """Translates English to Turkish by forms, with a model of tags, and by lemmas and tags too."""
+    train, dev, test = read_atis(data)
+    links, source = align_trees(train), texts(train.source)
+    words = language_model(texts(train.target), work / "words.arpa")
+    tags = language_model(factors.lines(train.target, factors.tag), work / "tags.arpa", TAG_ORDER)
+    wholes = index(source, factors.lines(train.target, factors.whole), links)
+    options: dict[str, Any] = {
+        "lm": [LanguageModel(words, factor=0), LanguageModel(tags, "Tags", factor=2)],
+        "output_factors": "0",
+        "weights": FIRST_WEIGHTS,
+    }
+    plain: list[list[Any]] = [texts(dev.source), texts(test.source)]
+    analysed: list[list[Any]] = [list(map(factors.describe, x.source)) for x in (dev, test)]
+    systems = {
+        "forms": (phrase_based(index(source, texts(train.target), links), lm=words), plain),
+        "tag model": (phrase_based(wholes, **options), plain),
+        "factored": (
+            phrase_based(wholes, SPEC, **options, **factors.tables(train, links, work)),
+            analysed,
+        ),
+    }
+    outputs = {
+        name: tune_and_translate(model, inputs[0], texts(dev.target), inputs[1])
+        for name, (model, inputs) in systems.items()
+    }
+    compare_systems(outputs, texts(test.target))
+    for name, (model, inputs) in systems.items():
+        report_times(name, model, inputs[1], test.source)
+
+
+if __name__ == "__main__":
+    run_experiment(experiment, SAMPLE)

@@ -1,0 +1,1 @@
+"""Rewriting parsed German before translating it."""
