@@ -8,7 +8,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dedux.errors import BuildError, DeduxError, InputError, ModelError, OptionError, SpecError
+from dedux.errors import (
+    BuildError,
+    ClusterError,
+    DeduxError,
+    InputError,
+    LimitError,
+    ModelError,
+    OptionError,
+    SpecError,
+)
 from dedux.formats.language_models import LanguageModel
 from dedux.model import Model
 from dedux.results import Answer, Derivation, Item, Proof, Result
@@ -75,6 +84,7 @@ __all__ = [
     "Answer",
     "BuildError",
     "Chart",
+    "ClusterError",
     "Counts",
     "DeduxError",
     "Derivation",
@@ -83,6 +93,7 @@ __all__ = [
     "InputError",
     "Item",
     "LanguageModel",
+    "LimitError",
     "Model",
     "ModelError",
     "OptionError",

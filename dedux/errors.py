@@ -20,6 +20,14 @@ class InputError(DeduxError):
     """One input is malformed or could not be processed. The model is still usable."""
 
 
+class LimitError(InputError):
+    """One input is past a limit on its size, or on the time or memory that it may take."""
+
+
+class ClusterError(DeduxError):
+    """A Dask cluster could not be reached, or could not finish the work."""
+
+
 class BuildError(DeduxError):
     """The generated C could not be built or loaded."""
 

@@ -1,26 +1,24 @@
 """A spec with its data loaded, which runs any number of inputs."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dedux.errors import InputError, OptionError, suggest
-from dedux.formats.factors import factors_of_text
-from dedux.formats.inputs import Encoded, InputEncoder
+from dedux.errors import OptionError, suggest
+from dedux.formats.inputs import InputEncoder
 from dedux.interface import Declaration
 from dedux.options import RUN_OPTIONS, RunOptions
 from dedux.rescoring import Feed, Rescorer
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments, resolve_changes
-from dedux.runtime.engine import Running
-from dedux.runtime.library import available_cores, load_program
+from dedux.runtime.job import Job, Origin
+from dedux.runtime.library import load_program
 from dedux.runtime.loading import Loaded, absent_tables, load_data, replace_facts
-from dedux.runtime.runner import Runner
 from dedux.runtime.snapshot import Snapshot, prepare
+from dedux.runtime.spreading import Scheduler, spread
 from dedux.runtime.tasks import Use
-from dedux.runtime.threads import ordered_map
+from dedux.runtime.threads import thread_pool
 from dedux.semirings import Reading
 from dedux.values import Scalar
 
@@ -40,13 +38,14 @@ class Model:
         self.spec, self.interface, self.options = spec, interface, arguments.options
         self.encoder = InputEncoder(interface, arguments.data, arguments.suppliers)
         self._replacements: dict[Declaration, Any] = {}
-        self._runners: dict[object, Runner] = {}
+        self._jobs: dict[object, Job] = {}
+        self._origin = Origin(spec, arguments)
         self.encoder.check_options(self.options)
         has_lm = interface.always_searches or not arguments.data.keys().isdisjoint(
             interface.language_models
         )
         optional = interface.optional_relations
-        with ThreadPoolExecutor(1) as pool:
+        with thread_pool(1) as pool:
             # Unless the data decides what is built, the C compiler runs while it loads.
             if not any(d.name in arguments.data for d, _ in optional.values()):
                 _, _, compiled = prepare(
@@ -61,7 +60,7 @@ class Model:
                 pool.submit(load_program, compiled)
             self._original = load_data(interface, arguments)
         self._now = Snapshot(interface, compiler, self._original)
-        self._runner({})
+        self._job({})
 
     def __repr__(self) -> str:
         given = [d.name for d in self.interface.declarations if not d.per_input]
@@ -93,53 +92,40 @@ class Model:
         return self._search(given, options)
 
     def _search(self, given: Any, options: dict[str, Any]) -> Result:
-        runner = self._runner(options)
-        encoded = self.encoder.encode(given, runner.options)
-        result = _shown(runner.run(encoded, self._now, Running(), 0), runner.options)
-        result.id = encoded.id or 0
-        return result
+        return self._job(options).run(given)
 
     def run_many(
-        self, inputs: Iterable[Any], /, threads: int | None = None, **options: Any
+        self,
+        inputs: Iterable[Any],
+        /,
+        threads: int | None = None,
+        scheduler: Scheduler = None,
+        **options: Any,
     ) -> Iterator[Result]:
-        """Runs the inputs on threads, and yields their results in order as they are ready.
+        """Runs the inputs on threads, or on the cluster of a Dask `scheduler`, and yields their
+        results in order as they are ready.
 
         An input that fails has its `error` set, and the others go on.
         """
         if (rescorer := self._rescorer(options)) and not isinstance(inputs, str):
             feed = Feed(inputs)
-            lists = self._search_many(feed, threads, options | rescorer.search_options)
+            lists = self._search_many(feed, threads, scheduler, options | rescorer.search_options)
             return rescorer.rerank_stream(feed, lists)
-        return self._search_many(inputs, threads, options)
+        return self._search_many(inputs, threads, scheduler, options)
 
     def _search_many(
-        self, inputs: Iterable[Any], threads: int | None, options: dict[str, Any]
+        self,
+        inputs: Iterable[Any],
+        threads: int | None,
+        scheduler: Scheduler,
+        options: dict[str, Any],
     ) -> Iterator[Result]:
-        runner, snapshot = self._runner(options), self._now
-
-        def attempt(number: int, given: Any, running: Running) -> tuple[int | None, Result]:
-            encoded = Encoded()
-            try:
-                encoded = self.encoder.encode(given, runner.options)
-                result = runner.run(encoded, snapshot, running, number)
-                return encoded.id, _shown(result, runner.options)
-            except InputError as error:
-                return encoded.id, Result(0, None, error=str(error))
-
-        def numbered(outcomes: Iterator[tuple[int | None, Result]]) -> Iterator[Result]:
-            next_id = 0
-            for marked, result in outcomes:
-                result.id = next_id if marked is None else marked
-                next_id = result.id + 1
-                yield result
-
-        return numbered(_on_threads(attempt, inputs, threads))
+        return _with_ids(spread(self._job(options).attempt, _numbered(inputs), threads, scheduler))
 
     def chart(self, given: Any = None, /, **options: Any) -> "Chart":
         """Runs one input and keeps its chart, to be queried. The semiring is `inside` by
         default."""
-        runner = self._runner(options, forest=True)
-        return runner.chart(self.encoder.encode(given, runner.options), self._now, Running())
+        return self._job(options, forest=True).chart(given)
 
     @property
     def best_semiring(self) -> str:
@@ -154,8 +140,7 @@ class Model:
         }
         # A scorer's features are put on edges only in a whole forest.
         whole = {"show_forest": bool(self._loaded.scorers) or self.interface.always_searches}
-        runner = self._runner({"semiring": self.best_semiring} | one | whole | options)
-        return runner.chart(self.encoder.encode(given, runner.options), self._now, Running())
+        return self._job({"semiring": self.best_semiring} | one | whole | options).chart(given)
 
     def map_charts(
         self,
@@ -163,20 +148,17 @@ class Model:
         inputs: Iterable[Any],
         /,
         threads: int | None = None,
+        scheduler: Scheduler = None,
+        past_limit: Callable[[str], Outcome] | None = None,
         **options: Any,
     ) -> Iterator[Outcome]:
-        """`function(self.chart(input))` for each input, on threads and in order."""
-        runner, snapshot = self._runner(options, forest=True), self._now
+        """`function(self.chart(input))` for each input, on threads or a cluster, and in order.
 
-        def apply(number: int, given: Any, running: Running) -> Outcome:
-            try:
-                return function(
-                    runner.chart(self.encoder.encode(given, runner.options), snapshot, running)
-                )
-            except InputError as error:
-                raise InputError(f"input {number + 1}: {error}") from None
-
-        return _on_threads(apply, inputs, threads)
+        A failure raises InputError; but an input that is past a limit gives `past_limit(message)`,
+        if there is such a function.
+        """
+        apply = partial(self._job(options, forest=True).apply, function, past_limit)
+        return spread(apply, _numbered(inputs), threads, scheduler)
 
     # ---- Changing
 
@@ -198,24 +180,41 @@ class Model:
             loaded, params=params, weights=self._loaded.weights if weights is None else weights
         )
         self._now = Snapshot(self.interface, self._now.compiler, loaded)
-        self._replacements, self._runners = replacements, {}
+        self._replacements, self._jobs = replacements, {}
+
+    def job_as_if_updated(
+        self,
+        params: dict[str, Scalar],
+        weights: dict[str, float],
+        replaced: dict[Declaration, Any],
+        options: RunOptions,
+        use: Use,
+    ) -> Job:
+        """For a worker, whose model is never itself updated, since many callers share it."""
+        snapshot = self._now
+        if replaced or (params, weights) != self._original.first_settings:
+            loaded = replace(
+                replace_facts(self._original, replaced), params=params, weights=weights
+            )
+            snapshot = Snapshot(self.interface, snapshot.compiler, loaded)
+        return Job(self._origin, self.encoder, snapshot, replaced, options, use)
 
     # ---- Preparing
 
     def _rescorer(self, overrides: dict[str, Any]) -> Rescorer | None:
         if not overrides.get("rescore", self.options.rescore):
             return None
-        return Rescorer(self._runner(overrides).options, self._loaded.weights)
+        return Rescorer(self._job(overrides).options, self._loaded.weights)
 
-    def _runner(self, overrides: dict[str, Any], forest: bool = False) -> Runner:
+    def _job(self, overrides: dict[str, Any], forest: bool = False) -> Job:
         for name, value in overrides.items():
             if not isinstance(value, Hashable):
                 raise OptionError(
                     f"`{name}` takes one value, such as a number or a pattern, not {value!r}"
                 )
         key = (forest, *overrides.items())
-        if runner := self._runners.get(key):
-            return runner
+        if job := self._jobs.get(key):
+            return job
         for name in overrides.keys() - RUN_OPTIONS:
             remedy = suggest(
                 name, RUN_OPTIONS, "a spec's own options are given to `load` or `update`"
@@ -226,8 +225,9 @@ class Model:
             base = replace(base, semiring="inside", k_best=None, rescore=None)
         options = replace(base, **overrides)
         self.encoder.check_options(options)
-        return self._runners.setdefault(
-            key, self._now.runner(options, Use.COUNTS if forest else Use.RESULT)
+        use = Use.COUNTS if forest else Use.RESULT
+        return self._jobs.setdefault(
+            key, Job(self._origin, self.encoder, self._now, self._replacements, options, use)
         )
 
     @property
@@ -235,33 +235,15 @@ class Model:
         return self._now.loaded
 
 
-def _shown(result: Result, options: RunOptions) -> Result:
-    if options.output_factors:
-        for derivation in result.derivations:
-            derivation.output = factors_of_text(derivation.output, options.output_factors)
-    return result
-
-
-def _on_threads(
-    function: Callable[[int, Any, Running], Outcome], inputs: Iterable[Any], threads: int | None
-) -> Iterator[Outcome]:
-    if threads is not None and not 1 <= threads <= 1024:
-        raise OptionError(f"--threads must be from 1 to 1024, not {threads}")
+def _numbered(inputs: Iterable[Any]) -> Iterator[tuple[int, Any]]:
     if isinstance(inputs, str):
         raise OptionError("expected a list of inputs, but found one string")
+    return enumerate(inputs)
 
-    def outcomes() -> Iterator[Outcome]:
-        running = Running()
-        mapped = ordered_map(
-            lambda pair: function(pair[0], pair[1], running),
-            enumerate(inputs),
-            threads or available_cores(),
-        )
-        try:
-            with closing(mapped):
-                yield from mapped
-        finally:
-            if running.charts:
-                running.cancel()
 
-    return outcomes()
+def _with_ids(outcomes: Iterator[tuple[int | None, Result]]) -> Iterator[Result]:
+    next_id = 0
+    for marked, result in outcomes:
+        result.id = next_id if marked is None else marked
+        next_id = result.id + 1
+        yield result

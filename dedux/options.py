@@ -49,8 +49,13 @@ class RunOptions:
     check_estimates: bool = False
     show_profile: bool = False
     without_passes: str = ""
+    max_input_length: int | None = None  # by default it depends on the spec's cost
+    max_input_size: int = 256
+    max_lattice_arcs: int = 1_000_000
+    max_term_depth: int = 100_000
     max_items: int = 20_000_000
     max_memory: int = 8192
+    max_seconds: float = 600.0
 
     def __post_init__(self) -> None:
         if self.input_format not in INPUT_FORMATS:
@@ -66,9 +71,13 @@ class RunOptions:
                 )
         if self.input_symbols and not self.input_format.startswith(("kaldi", "openfst")):
             raise OptionError("--input-symbols needs --input-format kaldi or openfst")
-        for name in ("k_best", "draw_samples", "max_items", "max_memory"):
-            if getattr(self, name) is not None or name.startswith("max"):
+        for name in ("k_best", "draw_samples", "max_input_length"):
+            if getattr(self, name) is not None:
                 require_count(flag(name), getattr(self, name))
+        for name in (x for x in LIMITS if x not in ("max_input_length", "max_seconds")):
+            require_count(flag(name), getattr(self, name))
+        if not (isinstance(self.max_seconds, Real) and float(self.max_seconds) > 0):
+            raise OptionError(f"--max-seconds must be more than 0, not {self.max_seconds!r}")
         require_integer("--sample-seed", self.sample_seed)
         if self.prune_forest is not None:
             require_number("--prune-forest", self.prune_forest, 0, 1)
@@ -95,6 +104,10 @@ class RunOptions:
             raise OptionError(f"--rescore and {other} each choose the derivations; give one")
         if self.chosen_semiring.name not in ("viterbi", "tropical"):
             raise OptionError("--rescore needs the semiring viterbi or tropical")
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in LIMITS}
 
     @property
     def skipped_passes(self) -> frozenset[str]:
@@ -125,11 +138,12 @@ class RunOptions:
         return any(wanted) or self.prune_forest is not None
 
 
+LIMITS = tuple(field.name for field in fields(RunOptions) if field.name.startswith("max_"))
 RUN_OPTIONS = frozenset(field.name for field in fields(RunOptions))
 LOAD_OPTIONS = frozenset({"config", "facts", "weights"})
 COMMAND_OPTIONS = frozenset(
     {"help", "input", "json", "model", "profile", "save_forests", "target_input", "threads"}
-    | {"graphviz", "html", "tokenized", "watch"}
+    | {"graphviz", "html", "scheduler", "tokenized", "watch"}
 )
 BUILT_IN_OPTIONS = RUN_OPTIONS | LOAD_OPTIONS | COMMAND_OPTIONS
 

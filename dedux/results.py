@@ -50,6 +50,18 @@ class Proof:
     def walk(self) -> Iterator["Proof"]:
         return preorder(self)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As a list, since pickle would recurse as deep as the proof goes."""
+        nodes = [vars(node) | {"children": len(node.children)} for node in self.walk()]
+        return _proof_from_preorder, (nodes,)
+
+
+def _proof_from_preorder(nodes: list[dict[str, Any]]) -> Proof:
+    built: list[Proof] = []
+    for node in reversed(nodes):
+        built.append(Proof(**node | {"children": [built.pop() for _ in range(node["children"])]}))
+    return built.pop()
+
 
 @dataclass
 class Derivation:

@@ -37,6 +37,12 @@ class Semiring:
         """Whether its values are weights, which can be compared and normalised."""
         return self.reading in (Reading.POTENTIALS, Reading.COSTS)
 
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """The built-in ones are told apart by identity."""
+        if self.reading is Reading.OWN:
+            return Semiring.from_c, (self.code, self.name)
+        return "UNIFORM" if self is UNIFORM else (find_semiring, (self.name,))
+
     @staticmethod
     def from_c(code: str, name: str = "<semiring>") -> "Semiring":
         """`code` defines Value, zero, one, plus, times and from_weight."""

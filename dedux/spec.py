@@ -53,6 +53,15 @@ class Spec:
     def __repr__(self) -> str:
         return f"Spec({self.source.name!r})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        text = self.source
+        path = str(text.path or text.folder / text.name)
+        return _unpickled, (text.text, text.name, path, sorted(self._float_params), self._used)
+
+    @property
+    def _used(self) -> str:
+        return disk.digest([text for text in self._modules.values() if text is not None])
+
     def _repr_html_(self) -> str:
         from dedux.display.notebook import spec_html
 
@@ -116,6 +125,13 @@ class Spec:
         from dedux.compiler import Compiler
 
         return Compiler(self.source, self._float_params)
+
+
+def _unpickled(text: str, name: str, path: str, float_params: list[str], used: str) -> Spec:
+    spec = Spec(SpecText(text, name, Path(path)), frozenset(float_params))
+    if spec._used != used:
+        raise OptionError(f"a module of {name} is not the same here as where the spec was loaded")
+    return spec
 
 
 def _unchanged(modules: dict[Path, str | None]) -> bool:

@@ -59,12 +59,17 @@ DxChart *dx_model_reuse(const DxChart *derived, const DxProgram *program,
     return model;
 }
 
+static void impose(DxArena *arena, DxLimits limits) {
+    arena->max_bytes = (size_t)limits.max_bytes;
+    arena->max_depth = (uint32_t)limits.max_depth;
+}
+
 DxChart *dx_chart_new(const DxChart *model) {
     DxChart *chart = new_chart(NULL, model->program, model, &model->store);
     if (!chart) return NULL;
     chart->setup = model->setup;
     chart->store.per_input = true;
-    chart->store.arena.max_bytes = (size_t)model->setup.limits.max_bytes;
+    impose(&chart->store.arena, model->setup.limits);
     return chart;
 }
 
@@ -131,7 +136,7 @@ static _Noreturn void explain_divergence(DxChart *chart, DxItem *item) {
 
 bool dx_model_derive(DxChart *model, const DxSettings *settings) {
     DX_GUARD(&model->store.arena, false);
-    model->store.arena.max_bytes = (size_t)settings->limits.max_bytes;
+    impose(&model->store.arena, settings->limits);
     read_setup(model, settings);
     model->keep = DX_KEEP_ALL;
     model->exhaustive = true;
@@ -278,17 +283,19 @@ bool dx_chart_run(DxChart *chart, const char *wire, size_t size, const DxRequest
     return true;
 }
 
-bool dx_chart_clear(DxChart *chart) { return extend_store(chart, &chart->model->store); }
+bool dx_chart_clear(DxChart *chart) {
+    if (chart->store.arena.keeps_nothing) {
+        dx_free_sheets(chart->sheets);
+        chart->sheets = NULL;
+    }
+    return extend_store(chart, &chart->model->store);
+}
 
 DxStore *dx_chart_store(DxChart *chart) { return &chart->store; }
 
 const DxRuleProfile *dx_chart_profile(const DxChart *chart) { return chart->profile; }
 
 DxBytes dx_chart_report(const DxChart *chart) { return chart->report; }
-
-void dx_chart_cancel(DxChart *chart) {
-    __atomic_store_n(&chart->store.arena.cancelled, 1, __ATOMIC_RELAXED);
-}
 
 void dx_chart_free(DxChart *chart) {
     dx_arena_free(&chart->store.arena);

@@ -21,7 +21,15 @@ typedef struct {
     int32_t rule;   /* the rule that was firing, or -1 */
     int32_t source; /* the relation whose fact was at fault, or -1 */
     int64_t line;   /* that fact's line, counted across all the files of its reader */
+    bool is_limit;  /* nothing is wrong with the work but its size */
 } DxFault;
+
+typedef enum { DX_STOP, DX_GO_ON, DX_LITTLE_ROOM, DX_NO_ROOM } DxVerdict;
+
+/* A thread that is at work calls `ask` ten times a second, with 0, and before it takes many more
+ * bytes. DX_STOP makes the work fail, and so does DX_NO_ROOM if there is no other way to do it.
+ * After DX_LITTLE_ROOM, a chart that is cleared keeps no memory for its next input. */
+void dx_set_overseer(DxVerdict (*ask)(size_t wanted));
 
 typedef struct {
     const char *data;
@@ -73,7 +81,8 @@ typedef struct {
 DxReader *dx_facts_reader(DxStore *store, int32_t source, const char *header);
 DxReader *dx_scfg_reader(DxStore *store, const int32_t *sources);
 DxReader *dx_fragment_reader(DxStore *store, const int32_t *sources);
-/* Comes before each file of those two. The caller keeps the format's strings until the file ends. */
+/* Comes before each file of those two. The caller keeps the format's strings until the file ends.
+ */
 void dx_scfg_begin_file(DxReader *reader, const DxRuleFormat *format);
 DxReader *dx_reordering_reader(DxStore *store, const int32_t *sources);
 /* Comes before each file. See ReorderingFile in formats/rule_files.py. */
@@ -97,6 +106,7 @@ DxLineScore dx_ngrams_score_line(const DxNgrams *model, const char *line, size_t
 typedef struct {
     int64_t max_items;
     int64_t max_bytes;
+    int64_t max_depth; /* of a term */
 } DxLimits;
 
 /* How one relation is searched. Zero, and for `within` infinity, is no limit. */
@@ -210,7 +220,7 @@ typedef struct {
 
 /* Runs a kernel forwards and backwards on many inputs. Input i's other facts are the wire from
  * `spans[2 * i]` up to `spans[2 * i + 1]`. Its value is NaN, and it adds no counts, if the kernel
- * declines or fails. */
+ * declines or fails. If it is stopped, the later values are left as they were. */
 void dx_kernel_batch(DxChart *chart, int64_t count, const char *wire, const int64_t *spans,
                      const DxBatchRelation *relations, int32_t relation_count, double *values);
 /* Finds each given row among the `count` known ones, or adds it, and returns how many there are
@@ -226,8 +236,6 @@ typedef struct {
 
 /* One for each rule, of the last run. */
 const DxRuleProfile *dx_chart_profile(const DxChart *chart);
-/* Safe from any thread: makes the run in progress fail soon. */
-void dx_chart_cancel(DxChart *chart);
 void dx_chart_free(DxChart *chart);
 
 /* Reports the items of a relation that match a pattern, which is one term for each column with

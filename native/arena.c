@@ -14,10 +14,23 @@ struct DxBlock {
     char data[];
 };
 
+static void describe(DxFault *fault, bool is_limit, const char *format, va_list arguments) {
+    vsnprintf(fault->message, sizeof fault->message, format, arguments);
+    fault->is_limit = is_limit;
+}
+
 void dx_fail(DxArena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(arena->fault.message, sizeof arena->fault.message, format, arguments);
+    describe(&arena->fault, false, format, arguments);
+    va_end(arguments);
+    longjmp(arena->on_failure, 1);
+}
+
+void dx_refuse(DxArena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    describe(&arena->fault, true, format, arguments);
     va_end(arguments);
     longjmp(arena->on_failure, 1);
 }
@@ -49,8 +62,12 @@ static DxBlock *block_of(void *data) { return (DxBlock *)((char *)data - offseto
 static void charge(DxArena *arena, size_t size) {
     dx_check_cancelled(arena);
     if (arena->max_bytes && arena->bytes + size > arena->max_bytes)
-        dx_fail(arena, "more than %zu MB of memory is needed; raise --max-memory to allow it",
-                arena->max_bytes >> 20);
+        dx_refuse(arena, "more than %zu MB of memory is needed; raise --max-memory to allow it",
+                  arena->max_bytes >> 20);
+    if (arena->bytes + size > arena->granted_bytes + DX_WORTH_ASKING) {
+        dx_ask_for_room(arena, size + DX_WORTH_ASKING);
+        arena->granted_bytes = arena->bytes + size;
+    }
     arena->bytes += size;
 }
 
@@ -78,7 +95,7 @@ static DxBlock *new_block(DxArena *arena, size_t size, size_t alignment) {
         memory = arena->region->take(arena->region, sizeof(DxBlock) + size);
     else if (!posix_memalign(&memory, alignment, sizeof(DxBlock) + size))
         dx_ask_for_huge_pages(memory, sizeof(DxBlock) + size);
-    if (!memory) dx_fail(arena, "out of memory");
+    if (!memory) dx_out_of_memory(arena);
     ((DxBlock *)memory)->size = size;
     return memory;
 }
@@ -101,6 +118,15 @@ void *dx_alloc_slowly(DxArena *arena, size_t size) {
     arena->next = chunk->data + size;
     arena->end = chunk->data + chunk_size;
     return chunk->data;
+}
+
+void *dx_zeroed_slowly(DxArena *arena, size_t size) {
+    char *memory = dx_alloc(arena, size);
+    for (size_t done = 0; done < size; done += DX_WORTH_ASKING) {
+        dx_check_cancelled(arena);
+        memset(memory + done, 0, DX_MIN(size - done, DX_WORTH_ASKING));
+    }
+    return memory;
 }
 
 void dx_release(DxArena *arena, void *memory, size_t size) {
@@ -136,7 +162,7 @@ void *dx_grow(DxArena *arena, void *data, size_t *capacity, size_t needed, size_
     charge(arena, size - block->size);
     DxBlock *moved = realloc(unlink_block(block), sizeof *block + size);
     link_block(&arena->large_blocks, moved ? moved : block);
-    if (!moved) dx_fail(arena, "out of memory");
+    if (!moved) dx_out_of_memory(arena);
     moved->size = size;
     dx_ask_for_huge_pages(moved, sizeof *moved + size);
     *capacity = count;
@@ -166,11 +192,13 @@ void dx_arena_clear(DxArena *arena) {
     free_blocks(&arena->large_blocks);
     arena->next = arena->end = NULL;
     arena->scratch[0] = arena->scratch[1] = arena->own_scratch = NULL;
-    arena->bytes = 0;
+    arena->bytes = arena->granted_bytes = 0;
+    for (int big = 0; arena->keeps_nothing && big < 2; big++)
+        free_blocks(&arena->spare_chunks[big]);
+    arena->keeps_nothing = false;
 }
 
 void dx_arena_free(DxArena *arena) {
+    arena->keeps_nothing = true;
     dx_arena_clear(arena);
-    free_blocks(&arena->spare_chunks[0]);
-    free_blocks(&arena->spare_chunks[1]);
 }

@@ -35,25 +35,57 @@ typedef struct {
     size_t bytes, max_bytes;  /* a limit of 0 is none */
     void *scratch[2];         /* for a semiring's intermediate products */
     void *own_scratch;        /* likewise, for a user's semiring */
-    int cancelled;
+    size_t granted_bytes;     /* what it may grow to before the overseer is asked again */
+    uint32_t max_depth;       /* of the terms in it; 0 is no limit */
+    unsigned tick;            /* the last that it has seen */
+    bool is_stopped, keeps_nothing;
     DxFault fault;
     jmp_buf on_failure;
 } DxArena;
 
 /* Opens an API function, which returns `failure` if anything below it fails. */
 #define DX_GUARD(arena, failure)                                                                   \
-    (arena)->fault.rule = (arena)->fault.source = -1;                                              \
+    dx_begin_work(arena);                                                                          \
     if (setjmp((arena)->on_failure)) return failure
 
 _Noreturn void dx_fail(DxArena *arena, const char *format, ...)
+    __attribute__((cold, format(printf, 2, 3)));
+/* The same, for work that is past a limit. */
+_Noreturn void dx_refuse(DxArena *arena, const char *format, ...)
     __attribute__((cold, format(printf, 2, 3)));
 
 /* Calls `work`, and returns false instead of unwinding further if it fails. */
 bool dx_attempt(DxArena *arena, void (*work)(void *), void *context);
 
+/* ---- Oversight: see dx_set_overseer */
+
+extern unsigned dx_tick;
+void dx_await_tick(DxArena *arena);
+void dx_look_up(DxArena *arena) __attribute__((cold));
+_Noreturn void dx_stop(DxArena *arena) __attribute__((cold));
+_Noreturn void dx_out_of_memory(DxArena *arena) __attribute__((cold));
+/* For memory that is taken outside the arena, of at least DX_WORTH_ASKING bytes. It may wait. */
+void dx_ask_for_room(DxArena *arena, size_t size);
+enum { DX_WORTH_ASKING = 1 << 25 };
+
+DX_INLINE bool dx_has_ticked(const DxArena *arena) {
+    return DX_UNLIKELY(__atomic_load_n(&dx_tick, __ATOMIC_RELAXED) != arena->tick);
+}
+
+/* Any loop that may go on for a good part of a second, without allocating, needs this. */
 DX_INLINE void dx_check_cancelled(DxArena *arena) {
-    if (DX_UNLIKELY(__atomic_load_n(&arena->cancelled, __ATOMIC_RELAXED)))
-        dx_fail(arena, "cancelled");
+    if (dx_has_ticked(arena)) dx_look_up(arena);
+}
+
+/* For a loop that does very little in each turn. */
+DX_INLINE void dx_check_now_and_then(DxArena *arena, size_t turn) {
+    if (DX_UNLIKELY(!(uint16_t)turn)) dx_check_cancelled(arena);
+}
+
+DX_INLINE void dx_begin_work(DxArena *arena) {
+    arena->fault.rule = arena->fault.source = -1;
+    arena->fault.is_limit = arena->is_stopped = false;
+    if (dx_has_ticked(arena)) dx_await_tick(arena);
 }
 
 /* Large tables are read at random, so with small pages most reads would also miss the TLB. */
@@ -73,7 +105,10 @@ DX_INLINE void *dx_alloc(DxArena *arena, size_t size) {
     return arena->next - size;
 }
 
+void *dx_zeroed_slowly(DxArena *arena, size_t size);
+
 DX_INLINE void *dx_zeroed(DxArena *arena, size_t size) {
+    if (DX_UNLIKELY(size >= DX_LARGE)) return dx_zeroed_slowly(arena, size);
     return memset(dx_alloc(arena, size), 0, size);
 }
 

@@ -52,6 +52,7 @@ DX_INLINE void dx_visit_components(DxArena *arena, DxWalk *walk, DxItem *root, D
             dx_enter(arena, walk, unvisited);
             continue;
         }
+        dx_check_cancelled(arena);
         DxFrame done = DX_POP(walk->frames);
         if (done.lowest < done.item->mark) {
             DX_LAST(walk->frames).lowest = DX_MIN(DX_LAST(walk->frames).lowest, done.lowest);

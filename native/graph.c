@@ -43,6 +43,7 @@ const DxGraph *dx_graph_under(DxChart *chart, DxItem *root) {
     double *scores = dx_alloc(arena, lister.edge_count * sizeof *scores);
     DxEdge **edges = dx_alloc(arena, lister.edge_count * sizeof *edges);
     for (size_t i = 0; i < lister.items.count; first_edge[++i] = e) {
+        dx_check_cancelled(arena);
         const DxItem *item = lister.items.at[i];
         const DxSemiring *semiring = item->flags & DX_REBUILT
                                          ? &dx_best
@@ -120,6 +121,7 @@ DxValue *dx_graph_values(DxChart *chart, const DxGraph *graph, const DxSemiring 
         chart, graph, semiring, scores, DX_NEW(&chart->store.arena, DxValue, graph->item_count),
         best};
     for (int64_t item = 0; item < graph->item_count; item += dx_component_size(graph, item)) {
+        dx_check_cancelled(&chart->store.arena);
         if (graph->cycle_sizes[item]) {
             evaluate_cycle(&run, item, graph->cycle_sizes[item]);
             continue;
@@ -157,6 +159,7 @@ DxItem *dx_rebuild(DxChart *chart, const DxGraph *graph, const double *scores) {
         }
         if (!derivable[graph->root]) return NULL;
         for (int64_t i = 0; i < graph->item_count; i++) {
+            dx_check_cancelled(arena);
             DX_EACH_EDGE (number, graph, i) {
                 bool usable = scores[number] > -INFINITY;
                 DX_EACH_TAIL (tail, graph, number) usable &= derivable[tail];

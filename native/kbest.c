@@ -158,6 +158,7 @@ DxDerivation *dx_k_best(DxChart *chart, const DxItem *root, int64_t k, bool uniq
     dx_map_init(search.arena, &search.nodes);
     Node *top = node_of(&search, root);
     while (top->count < k && search.agenda.count) {
+        dx_check_cancelled(search.arena);
         Entry entry = Agenda_pop(&search.agenda);
         search.now = entry.regret;
         take(&search, entry.candidate);

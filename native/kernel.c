@@ -114,6 +114,8 @@ static DxKernelOutcome run_kernel(DxChart *chart, DxValue *goal, bool given_weig
         sheets->chart = chart;
         sheets->kernel = chart->program->kernel;
         sheets->usable = prepare_model(sheets);
+        if (sheets->lasting.is_stopped) dx_stop(&chart->store.arena);
+        chart->store.arena.keeps_nothing |= sheets->lasting.keeps_nothing;
     }
     sheets->given_weights = given_weights;
     sheets->outcome = DX_DECLINED;

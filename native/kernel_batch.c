@@ -84,6 +84,7 @@ void dx_kernel_batch(DxChart *chart, int64_t count, const char *wire, const int6
         Job job = {chart, relations, relations + relation_count, i,
                    (DxBytes){wire + spans[0], (size_t)(spans[1] - spans[0])}};
         values[i] = dx_chart_clear(chart) ? try_input(&job) : NAN;
+        if (chart->store.arena.is_stopped) return;
     }
 }
 

@@ -168,9 +168,11 @@ void dx_count_cells(DxSheets *sheets, int layout, double *counts) {
 static void *reserve(DxSheets *sheets, void **memory, size_t *size, size_t needed) {
     if (needed <= *size) return *memory;
     free(*memory);
-    *size = 0;
+    *memory = NULL, *size = 0;
+    if (needed >= DX_WORTH_ASKING)
+        dx_ask_for_room(&sheets->chart->store.arena, needed + needed / 2);
     if (posix_memalign(memory, 64, needed + needed / 2))
-        *memory = NULL, dx_fail(&sheets->chart->store.arena, "out of memory");
+        *memory = NULL, dx_out_of_memory(&sheets->chart->store.arena);
     *size = needed + needed / 2;
     return *memory;
 }

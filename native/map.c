@@ -10,11 +10,14 @@ void dx_map_init(DxArena *arena, DxMap *map) { *map = empty_map(arena, 3); }
 void dx_map_grow(DxArena *arena, DxMap *map) {
     /* Small maps grow faster, since each input fills its own from nothing. */
     DxMap grown = empty_map(arena, 64 - map->shift + (map->mask < 4096 ? 2 : 1));
-    for (const DxSlot *old = map->slots; old <= map->slots + map->mask; old++) {
-        if (!old->record) continue;
-        DxSlot *slot = dx_map_first(&grown, old->hash);
-        while (slot->record) slot = dx_map_next(&grown, slot);
-        *slot = *old;
+    for (const DxSlot *old = map->slots, *end = old + map->mask + 1; old < end;) {
+        dx_check_cancelled(arena);
+        for (const DxSlot *pause = old + DX_MIN(end - old, 1 << 20); old < pause; old++) {
+            if (!old->record) continue;
+            DxSlot *slot = dx_map_first(&grown, old->hash);
+            while (slot->record) slot = dx_map_next(&grown, slot);
+            *slot = *old;
+        }
     }
     grown.count = map->count;
     dx_release(arena, map->slots, (map->mask + 1) * sizeof(DxSlot));

@@ -53,6 +53,7 @@ static DxValue *flow_down(DxArena *arena, const DxGraph *graph, const DxValue *s
     for (int64_t item = 0; item < graph->item_count; item++) counts[item] = dx_inside.zero;
     counts[graph->root] = dx_inside.one;
     for (int64_t end = graph->item_count, first; end; end = first) {
+        dx_check_cancelled(arena);
         first = end - dx_component_size(graph, end - 1);
         if (graph->cycle_sizes[first])
             flow_round_cycle(arena, graph, shares, first, end - first, counts);
@@ -74,6 +75,7 @@ static void sum_posteriors(DxChart *chart, const DxGraph *graph, const DxPosteri
     const DxValue *inside = dx_finite_values(chart, graph, &dx_inside);
     DxValue *shares = dx_alloc(arena, (size_t)graph->edge_count * sizeof *shares);
     for (int64_t item = 0; item < graph->item_count; item++) {
+        dx_check_cancelled(arena);
         DX_EACH_EDGE (edge, graph, item) {
             DxValue product = dx_inside_factor(1, graph->scores[edge]);
             DX_EACH_TAIL (tail, graph, edge)
@@ -84,6 +86,7 @@ static void sum_posteriors(DxChart *chart, const DxGraph *graph, const DxPosteri
     }
     const DxValue *counts = flow_down(arena, graph, shares, out);
     for (int64_t item = 0; item < graph->item_count; item++) {
+        dx_check_cancelled(arena);
         out->inside[item] = dx_inside_number(inside[item]);
         DxValue rest = quotient(inside[graph->root], inside[item]);
         out->outside[item] = dx_inside_number(dx_inside_times(arena, counts[item], rest));
@@ -111,6 +114,7 @@ static void best_posteriors(DxChart *chart, const DxGraph *graph, const DxPoster
     Queue queue = {0};
     Queue_push(arena, &queue, (Reached){loss[graph->root] = 0, graph->root});
     while (queue.count) {
+        dx_check_cancelled(arena);
         Reached next = Queue_pop(&queue);
         if (next.loss > loss[next.item]) continue;
         DX_EACH_EDGE (edge, graph, next.item) {

@@ -82,7 +82,7 @@ static double score_end(const DxScorer *scorer, DxState state) {
 DxScorer dx_lm_scorer(DxChart *chart, int number) {
     size_t entries = (size_t)chart->setup.language_model_count << CACHE_BITS;
     if (!chart->join_cache && !(chart->join_cache = calloc(entries, sizeof(DxJoinCache))))
-        dx_fail(&chart->store.arena, "out of memory");
+        dx_out_of_memory(&chart->store.arena);
     return (DxScorer){chart,
                       chart->join_cache + ((size_t)number << CACHE_BITS),
                       64 - CACHE_BITS,

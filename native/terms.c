@@ -31,8 +31,11 @@ static DxWord add(DxTerms *terms, DxSlot *slot, uint64_t hash, DxKind kind, DxBy
     *term = (DxTerm){(uint32_t)id, (uint32_t)content.size, kind, 0};
     memcpy(term->words, content.data, content.size);
     if (kind == DX_SYMBOL) ((char *)term->words)[content.size] = 0;
-    if ((term->depth = depth_of(terms, term)) > DX_MAX_TERM_DEPTH)
-        dx_fail(terms->arena, "a term grew more than %d levels deep", DX_MAX_TERM_DEPTH);
+    uint32_t limit = terms->arena->max_depth;
+    if ((term->depth = depth_of(terms, term)) > limit && limit)
+        dx_refuse(terms->arena,
+                  "a term grew more than %u levels deep; if that is meant, raise --max-term-depth",
+                  limit);
     DX_PUSH(terms->arena, terms->by_id, term);
     dx_map_claim(terms->arena, &terms->map, slot, hash, term);
     return id;

@@ -9,7 +9,6 @@ typedef enum { DX_SYMBOL, DX_INT, DX_FLOAT, DX_COMPOUND, DX_SCRATCH } DxKind;
 
 /* The first terms of every table: four functors, and the empty list. */
 enum { DX_CONS_FUNCTOR, DX_NIL_FUNCTOR, DX_SET_FUNCTOR, DX_NOTE_FUNCTOR, DX_NIL };
-enum { DX_MAX_TERM_DEPTH = 100000 };
 
 typedef struct {
     uint32_t id, size; /* `size` counts the bytes of `words` */

@@ -50,18 +50,27 @@ def model_flags() -> list[click.Option]:
             "--target-input", "FILE", "What follows `|||` in each input, as a file of its own."
         ),
         _valued("--threads", "N", "[default: the cores available]", int),
-        _valued(
-            "--max-items",
-            "N",
-            f"Stop an input that derives more. [default: {_DEFAULTS.max_items}]",
-            int,
-        ),
-        _valued(
-            "--max-memory",
-            "MB",
-            f"Stop an input that needs more. [default: {_DEFAULTS.max_memory}]",
-            int,
-        ),
+        *limit_flags(),
+    ]
+
+
+def scheduler_flag() -> click.Option:
+    return _valued("--scheduler", "ADDRESS", "Do the work on the cluster of this Dask scheduler.")
+
+
+def limit_flags() -> list[click.Option]:
+    def limit(name: str, metavar: str, text: str, kind: Callable[[str], Any] = int) -> click.Option:
+        default = getattr(_DEFAULTS, name) or "5000 or more, by the spec's cost"
+        return _valued(flag(name), metavar, f"Refuse {text}. [default: {default}]", kind)
+
+    return [
+        limit("max_input_length", "N", "a sentence of more words"),
+        limit("max_input_size", "MB", "an input whose text is larger"),
+        limit("max_lattice_arcs", "N", "a lattice of more arcs"),
+        limit("max_term_depth", "N", "an input that builds a deeper term or a longer list"),
+        limit("max_items", "N", "an input that derives more items"),
+        limit("max_memory", "MB", "an input that needs more memory"),
+        limit("max_seconds", "X", "an input that takes more CPU time", float),
     ]
 
 

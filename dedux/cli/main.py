@@ -1,15 +1,19 @@
 """The entry point. Exit status: 1 if an input failed; 2 for a bad spec, model or option."""
 
 import io
+import os
 import signal
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
 from dedux.errors import DeduxError, SpecError
+from dedux.runtime.litter import die_by
 
 
 class _Commands(click.Group):
@@ -24,6 +28,16 @@ class _Commands(click.Group):
         members = vars(import_module(f"dedux.cli.commands.{cmd_name}")).values()
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
+    def invoke(self, ctx: click.Context) -> None:
+        """SIGPIPE stays ignored until now, or a lost connection to a cluster would raise it too."""
+        try:
+            try:
+                super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            die_by(signal.SIGPIPE)
+
 
 @click.group(
     cls=_Commands,
@@ -37,20 +51,42 @@ def dedux() -> None:
     """
 
 
-def main() -> None:
-    # Nothing is left to tidy up, and Python's own handlers would wait for the C to return.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    sys.set_int_max_str_digits(0)
+def _set_up_streams() -> None:
+    if sys.stdout is None:
+        raise DeduxError("standard output is closed")
+    # Unbuffered, it would not notice that a full disk took only part of a write.
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        sys.stdout = open(sys.stdout.fileno(), "w", closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
+def _fail(message: object) -> NoReturn:
+    with suppress(OSError):
+        click.echo(message, err=True)
+    # Python would try again to write what it holds, and exit with a status of its own.
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(2)
+
+
+def main() -> None:
+    # Python's own handler would wait for NumPy to return. One that is ignored, as in a background
+    # job, stays so.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.set_int_max_str_digits(0)
     warnings.formatwarning = lambda message, *_, **__: f"dedux: warning: {message}\n"
     try:
+        _set_up_streams()
         dedux(prog_name="dedux")
     except SpecError as error:
-        click.echo(error, err=True)
-        sys.exit(2)
-    except (DeduxError, OSError, MemoryError) as error:
-        click.echo(f"dedux: error: {str(error) or 'out of memory'}", err=True)
-        sys.exit(2)
+        _fail(error)
+    except MemoryError:
+        _fail("dedux: error: out of memory")
+    except (DeduxError, OSError) as error:
+        _fail(f"dedux: error: {error}")

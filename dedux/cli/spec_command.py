@@ -1,7 +1,7 @@
 """A command whose flags depend on its spec, so that its command line is parsed in two steps."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -76,10 +76,6 @@ def own_options(spec: Spec) -> set[str | None]:
     return {option.name for option in spec_flags(spec.interface)}
 
 
-def _lines(path: str | None) -> Iterator[str]:
-    return read_input_lines(input_path(path))
-
-
 def read_inputs(model: Model, source: str | None, target: str | None) -> Iterable[Any]:
     constrained = model.options.constrained
     if not (model.encoder.takes_input or constrained or (source and model.encoder.relations)):
@@ -88,12 +84,13 @@ def read_inputs(model: Model, source: str | None, target: str | None) -> Iterabl
                 "--input needs a spec that has inputs; declare one with `input` or `use sentence.`"
             )
         return [None]
-    inputs = group_inputs(_lines(source), model.options.input_format)
+    lines = partial(read_input_lines, longest=model.options.max_input_size << 20)
+    inputs = group_inputs(lines(input_path(source)), model.options.input_format)
     if target is None:
         return inputs
     if model.encoder.reads != "bitext" and not constrained:
         raise OptionError("--target-input needs --constrained, or a spec with `use pair.`")
-    sources, targets = list(inputs), list(_lines(target))
+    sources, targets = list(inputs), list(lines(input_path(target)))
     if len(sources) != len(targets):
         raise OptionError(
             f"{source or 'the input'} has {len(sources)} lines, but {target} has {len(targets)}"

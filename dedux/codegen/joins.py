@@ -28,6 +28,7 @@ class JoinWriter:
         self.atoms = self.rule.atoms
         self.code = Expressions(unit, join.rule)
         self.items: dict[int, str] = {}
+        self.open_scans = 0
         self.reading = unit.plan.spec.tables[self.rule.head.relation].semiring.reading
 
     def write(self) -> None:
@@ -58,7 +59,7 @@ class JoinWriter:
 
     def _steps(self, steps: Steps, finish: Callable[[], None], found: str | None = None) -> None:
         """`found` is the items for the first step, if they have been looked up already."""
-        saved = (set(self.code.bound), dict(self.items), self.code.on_mishap)
+        saved = (set(self.code.bound), dict(self.items), self.code.on_mishap, self.open_scans)
         with ExitStack() as loops:
             for step in steps:
                 match step:
@@ -74,7 +75,7 @@ class JoinWriter:
                         break
             else:
                 finish()
-        self.code.bound, self.items, self.code.on_mishap = saved
+        self.code.bound, self.items, self.code.on_mishap, self.open_scans = saved
 
     # ---- Atoms
 
@@ -110,7 +111,10 @@ class JoinWriter:
         item, limit = self.code.fresh("item"), self._limit(scan.atom)
         if not self.unit.plan.spec.tables[self.atoms[scan.atom].relation].per_input:
             self.out.line(f"dx_prefetch_items({items});")
+        if self.open_scans:  # the agenda checks only between items, and nested scans multiply
+            self.out.line("dx_check_cancelled(&chart->store.arena);")
         loops.enter_context(self.out.block(f"DX_EACH({item}, {items})"))
+        self.open_scans += 1
         if limit:
             self.out.line(f"if ({item}->order >= {limit}) break;")
         if self.unit.plan.is_prunable(self.atoms[scan.atom].relation):

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dedux.codegen.expressions import SKIP
 from dedux.codegen.kernel_scope import Factor, Scope, Storage
 from dedux.codegen.writer import Unit
-from dedux.kernel.model import EvaluateRow, Load, Loop, Nest
+from dedux.kernel.model import EvaluateRow, Load, Loop, Nest, Step, Walk
 from dedux.plan.linear import Linear
 
 MAX_PICKS = 100_000  # they are kept on the stack
@@ -14,6 +14,10 @@ MAX_PICKS = 100_000  # they are kept on the stack
 
 def product(terms: Iterable[str]) -> str:
     return " DX_TIMES ".join(terms) or "DX_ONE"
+
+
+def _count_loops(steps: Iterable[Step]) -> int:
+    return sum(isinstance(step, Loop | Walk) for step in steps)
 
 
 class NestWriter:
@@ -31,6 +35,10 @@ class NestWriter:
         )
         self.scattering = nest.scattering
         self.picked: list[Load] = []
+        # There is a check between ranks, so a nest that runs for each may go a loop deeper.
+        ranked = {x.affine.number for x in storage.kernel.each_rank}
+        unwatched = 2 if nest.affine.number in ranked else 1
+        self.watched = _count_loops(nest.steps) + self.by_rows + bool(self.scattering) - unwatched
 
     def _at(self, pool: str, place: str, vector: int) -> str:
         return (
@@ -63,7 +71,9 @@ class NestWriter:
         """Enters the outer loops. Returns their factors, and a mask of the lanes that may
         matter."""
         scope, nest = self.scope, self.nest
-        outer = scope.steps(nest.outer, loops, skips_zeros=True, reverse=reverse)
+        outer = scope.steps(
+            nest.outer, loops, skips_zeros=True, reverse=reverse, watched=self.watched
+        )
         masks = [factor.mask for factor in outer if factor.mask]
         if nest.lanes:
             low, high = (
@@ -142,7 +152,14 @@ class NestWriter:
                 )
                 self.out.line(f"int64_t {steps[0].symbol} = picks[pick];")
             yield self.scope.steps(
-                steps[bool(self.picked) :], loops, skips_zeros=False, skips_numbers=self.by_rows
+                steps[bool(self.picked) :],
+                loops,
+                skips_zeros=False,
+                skips_numbers=self.by_rows,
+                watched=min(
+                    self.watched - _count_loops(self.nest.outer) - self.by_rows,
+                    _count_loops(steps) - 2,
+                ),
             )
 
     def _blocks(self, write: Callable[[range], None]) -> None:
@@ -161,6 +178,8 @@ class NestWriter:
         for size in sizes:
             least = 0 if size == sizes[-1] else size - sizes[-1]
             with self.out.block(f"for (; high - l >= {least} * DX_LANES; l += {size} * DX_LANES)"):
+                if self.watched > _count_loops(self.nest.outer) + bool(self.scattering):
+                    self.scope.check_cancelled()
                 write(range(size))
 
     @contextmanager

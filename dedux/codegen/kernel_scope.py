@@ -192,8 +192,10 @@ class Scope:
         skips_zeros: bool,
         reverse: bool = False,
         skips_numbers: bool = False,
+        watched: int = 0,
     ) -> list[Factor]:
-        """Opens the steps' loops, and returns their factors."""
+        """Opens the steps' loops, and returns their factors. The first `watched` loops can be
+        interrupted."""
         factors: list[Factor | None] = []
         last_loop = max(
             (i for i, step in enumerate(steps) if isinstance(step, Loop | Walk | Evaluate)),
@@ -226,7 +228,13 @@ class Scope:
                     factors.append(
                         Factor(self.let("double", "tilt", f"dx_tilt(sheets, {self.form(ranks)})"))
                     )
+            if isinstance(step, Loop | Walk) and (watched := watched - 1) >= 0:
+                self.check_cancelled()
         return [factor for factor in factors if factor]
+
+    def check_cancelled(self) -> None:
+        arena = self.local("arena", "DxArena *", "&sheets->chart->store.arena")
+        self.out.line(f"dx_check_cancelled({arena});")
 
     def _is_factor(self, atom: int) -> bool:
         return self.affine.rule.atoms[atom].role is n.Role.FACTOR

@@ -15,7 +15,6 @@ from dedux.formats.inputs import Encoded
 from dedux.options import RunOptions
 from dedux.patterns import read_patterns
 from dedux.results import Answer, Result
-from dedux.runtime.engine import Running
 from dedux.runtime.library import Pointer
 from dedux.runtime.store import Store
 from dedux.runtime.tasks import Use
@@ -68,7 +67,7 @@ class Chart:
     def _whole(self) -> "Chart":
         """A kernel gives values and counts without any edges. Other questions need a second run."""
         return self.snapshot.runner(self.runner.options, Use.FOREST).chart(
-            self.given, self.snapshot, Running()
+            self.given, self.snapshot
         )
 
     @property
@@ -98,11 +97,9 @@ class Chart:
     def rerun(self, use: Use, given: Encoded | None = None, /, **options: Any) -> "Chart":
         """The chart of another input, or of this one without any reference, under other options.
         With `Use.QUERY` there is no language model."""
-        old = self.runner.options
-        limits = RunOptions(max_items=old.max_items, max_memory=old.max_memory)
-        chosen = replace(limits, **options)
+        chosen = RunOptions(**self.runner.options.limits | options)
         given = given or replace(self.given, wire=self.given.wire[: self.given.facts_size])
-        return self.snapshot.runner(chosen, use).chart(given, self.snapshot, Running())
+        return self.snapshot.runner(chosen, use).chart(given, self.snapshot)
 
     @property
     def is_searched(self) -> bool:

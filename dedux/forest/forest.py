@@ -335,6 +335,11 @@ class Forest:
 
         save_forest(self, Path(path))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from dedux.forest.storage import pickled_forest
+
+        return pickled_forest(self)
+
     def to_dot(self, max_edges: int = 500) -> str:
         """For Graphviz. A larger forest is cut to its best derivation and its likeliest edges."""
         from dedux.display.graphviz import to_dot

@@ -29,7 +29,8 @@ VERSION = 1
 Arrays = dict[str, NDArray[Any]]
 
 
-def save_forest(forest: Forest, path: Path) -> None:
+def _as_arrays(forest: Forest) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The header, and the rest."""
     space, meaning = forest.workspace, forest.meaning
     header = {
         "format": FORMAT,
@@ -48,6 +49,15 @@ def save_forest(forest: Forest, path: Path) -> None:
     arrays: dict[str, Any] = {
         name: getattr(forest, name) for name in STRUCTURE_TYPES
     } | forest.labels.arrays
+    return header, arrays
+
+
+def pickled_forest(forest: Forest) -> tuple[Any, ...]:
+    return _build, _as_arrays(forest)
+
+
+def save_forest(forest: Forest, path: Path) -> None:
+    header, arrays = _as_arrays(forest)
     with writing(path) as file:
         np.savez_compressed(
             file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays
@@ -160,7 +170,7 @@ def _build(header: dict[str, Any], arrays: Arrays) -> Forest:
         "relation_count": len(relations),
         "arities": address(arities),
         "shapes": address(shapes),
-        "limits": (RunOptions().max_items, 0),
+        "limits": (RunOptions().max_items, 0, 0),
     }
     graph = workspace.call(
         c.dx_graph_import, ffi.new("DxGraph *", structure), ffi.new("DxLabels *", labels)

@@ -19,6 +19,14 @@ class Dense:
     data: Pointer
     shape: Pointer
 
+    @staticmethod
+    def of(array: "NDArray[float64]") -> "Dense":
+        ffi = core().ffi
+        return Dense(array, ffi.from_buffer("double[]", array), ffi.new("int64_t[]", array.shape))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dense.of, (self.array,)
+
 
 def is_dense(value: Any) -> bool:
     """Arrays of integers or strings are rows. Asking this does not import NumPy."""
@@ -40,6 +48,4 @@ def as_dense(value: Any, source: Source, kind: type[DeduxError], copy: bool) -> 
             "array has shape "
             f"{value.shape}. To give rows, use .tolist()"
         )
-    array = (np.array if copy else np.asarray)(value, dtype=np.float64, order="C")
-    ffi = core().ffi
-    return Dense(array, ffi.from_buffer("double[]", array), ffi.new("int64_t[]", array.shape))
+    return Dense.of((np.array if copy else np.asarray)(value, dtype=np.float64, order="C"))

@@ -9,11 +9,13 @@ import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import IO, Any, Literal, cast
 
 from dedux.errors import DeduxError, ModelError
+from dedux.runtime.litter import removing
 from dedux.runtime.wire import to_bytes, to_text
 
 Compression = Literal["gz", "bz2", "xz", "zst"]
@@ -111,13 +113,24 @@ def read_chunks(path: Path | None) -> Iterator[bytes]:
             yield chunk + file.readline()
 
 
-def read_input_lines(path: Path | None) -> Iterator[str]:
-    """Each as soon as it has arrived. One may hold NUL bytes, for which only that input fails."""
+def read_input_lines(path: Path | None, longest: int | None = None) -> Iterator[str]:
+    """Each as soon as it has arrived. One may hold NUL bytes, for which only that input fails.
+
+    Of a line of more than `longest` bytes, only enough is kept to show that.
+    """
     with open_binary(path) as file:
-        if first := _as_first_line(file.readline(), path):
+        read = file.readline if longest is None else partial(_read_start_of_line, file, longest)
+        if first := _as_first_line(read(), path):
             yield to_text(first).rstrip("\r\n")
-            for line in file:
+            for line in iter(read, b""):
                 yield to_text(line).rstrip("\r\n")
+
+
+def _read_start_of_line(file: IO[bytes], longest: int) -> bytes:
+    line = rest = file.readline(size := longest + len(BOM_UTF8 + b"\r\n") + 1)
+    while len(line) == size and rest and not rest.endswith(b"\n"):
+        rest = file.readline(CHUNK_SIZE)
+    return line
 
 
 def read_lines(path: Path | None) -> Iterator[str]:
@@ -147,13 +160,21 @@ def read_settings(path: Path) -> Iterator[tuple[str, str]]:
 
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
-    """The file appears under its name only once it is whole."""
-    partial = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
+    """The file appears under its name only once it is whole.
+
+    A pipe or a device is written to, not replaced; and so is the file behind a link.
+    """
     try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:
+                yield file
+            return
+        whole = path.resolve()
+        with removing(draft := whole.with_name(f".{whole.name}.{os.urandom(8).hex()}")):
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(whole)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise DeduxError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)
+        raise DeduxError(f"cannot write {path}: {error.strerror or error}") from None

@@ -25,6 +25,7 @@ from dedux.formats.parse_facts import encode_parses
 from dedux.formats.parses import read_parses
 from dedux.formats.references import encode_reference, split_reference
 from dedux.formats.rows import encode_rows
+from dedux.formats.sizes import SizeGuard, check_bytes
 from dedux.formats.suppliers import Supplied, Supplier
 from dedux.interface import Declaration, Interface
 from dedux.options import RunOptions, flag
@@ -56,7 +57,7 @@ class InputEncoder:
         given_files: Collection[str],
         suppliers: Sequence[tuple[str, Supplier]] = (),
     ) -> None:
-        self.interface, self.suppliers = interface, suppliers
+        self.interface, self.suppliers, self.sizes = interface, suppliers, SizeGuard(interface)
         inputs = [d for d in interface.declarations if d.per_input]
         self.relations = {d.name: d for d in inputs if d.reader == "facts"}
         readers = [d for d in inputs if d.reader != "facts"]
@@ -94,9 +95,13 @@ class InputEncoder:
 
     def encode(self, given: Any, options: RunOptions) -> Encoded:
         texts = given if isinstance(given, tuple) else [given]
+        for text in texts:
+            check_bytes(text, options)
         if any(isinstance(text, str) and "\0" in text for text in texts):
             raise InputError(NUL_BYTES)
         given, reference = split_reference(given) if options.constrained else (given, None)
+        if options.constrained:
+            self.sizes.check_lattice(reference, "auto", options)
         encoded = self._encode(given, options)
         encoded.facts_size = len(encoded.wire)
         if (lattice := encoded.lattice) is not None:
@@ -170,18 +175,19 @@ class InputEncoder:
             raise InputError("expected a mapping from each `input` relation to its rows")
         sources = self.line_reader.sources
         if self.reads == "bitext":
-            source, target = split_pair(given)
+            source, target = self.split_sides(given, options)
             encoded.wire += encode_words(sources[0], source) + encode_words(sources[1], target)
             encoded.wire += encode_fact(sources[2], (len(source), len(target)))
         elif self.reads == "parses":
             encoded.wire += encode_parses(read_parses(given), sources)
         elif self.reads == "text":
-            words = as_words(given)
+            (words,) = self.split_sides(given, options)
             encoded.wire += encode_words(sources[0], words) + encode_fact(sources[1], (len(words),))
             encoded.lattice = Lattice.of_words(words) if self.suppliers else None
         else:
             if isinstance(given, str) and options.input_format not in ("text", *BLOCK_FORMATS):
                 given = self._take_markup(encoded, given)
+            self.sizes.check_lattice(given, options.input_format, options)
             encoded.lattice = read_lattice(given, options.input_format, options.symbols)
             is_undeclared = options.input_format == "auto" and isinstance(given, str)
             if is_undeclared and is_plf(given) and may_be_probabilities(encoded.lattice):
@@ -189,6 +195,18 @@ class InputEncoder:
             if options.input_factors:
                 encoded.lattice = factors_of_lattice(encoded.lattice, options.input_factors)
             encoded.wire += _arcs(sources, encoded.lattice)
+
+    def split_sides(self, given: Any, options: RunOptions) -> Sequence[Sequence[str]]:
+        """The words of a sentence, or of each side of a pair."""
+        check_bytes(given, options)
+        self.sizes.check_words(given, options, sides=2 if self.reads == "bitext" else 1)
+        if self.reads != "bitext":
+            return [as_words(given)]
+        for side in given if isinstance(given, list | tuple) and len(given) == 2 else ():
+            self.sizes.check_words(side, options)
+        for side in (sides := split_pair(given)):
+            self.sizes.check_words(side, options)
+        return sides
 
     def _take_markup(self, encoded: Encoded, line: str) -> str:
         text, encoded.id, files = parse_segment(line)

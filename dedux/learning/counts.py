@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from dedux.errors import InputError, OptionError
+from dedux.errors import InputError, LimitError, OptionError
 from dedux.facts import FactTable, source_number
 from dedux.forest.chart import Chart
-from dedux.formats.inputs import as_words, split_pair
 from dedux.learning.corpus import Corpus
 from dedux.learning.grounding import Untieable
 from dedux.learning.tied import TiedModel, tying_of
 from dedux.learning.totals import Counts
 from dedux.model import Model
 from dedux.options import as_list
+from dedux.runtime.spreading import Scheduler
 from dedux.semirings import Reading
 from dedux.values import UNSEEN, Term, Value
+
+BYTES_PER_CELL = 64  # about what it takes to tie a pair of positions to its fact
 
 
 def require_model_facts(model: Model, relations: Sequence[str]) -> None:
@@ -35,10 +38,11 @@ def expected_counts(
     inputs: Iterable[Any],
     relations: Sequence[str],
     threads: int | None = None,
+    scheduler: Scheduler = None,
     **options: Any,
 ) -> Counts:
     """How often each of the model's facts of these relations is used, summed over the inputs."""
-    return Expectation(model, inputs, relations, threads, options).counts()
+    return Expectation(model, inputs, relations, threads, options, scheduler).counts()
 
 
 class Expectation:
@@ -51,8 +55,9 @@ class Expectation:
         relations: Sequence[str],
         threads: int | None,
         options: Mapping[str, Any],
+        scheduler: Scheduler = None,
     ) -> None:
-        self.model, self.threads, self.options = model, threads, options
+        self.model, self.threads, self.options, self.scheduler = model, threads, options, scheduler
         self.relations = as_list("relations", relations)
         require_model_facts(model, self.relations)
         self.inputs = inputs
@@ -61,13 +66,19 @@ class Expectation:
             _require_plain_run(model, options)
             tying_of(model.spec)
             self.inputs = as_list("inputs", inputs)
-            self.corpus = _as_corpus(model, self.inputs)
+            self.corpus, self.too_large = _as_corpus(model, self.inputs)
             self._tie({})
 
     def counts(self) -> Counts:
         if self.tied is None:
-            return _count_each(self.model, self.inputs, self.relations, self.threads, self.options)
-        counts = self.tied.counts(self.threads)
+            options = {"threads": self.threads, "scheduler": self.scheduler, **self.options}
+            return _count_each(self.model, self.inputs, self.relations, options)
+        counts = self.tied.counts(self.threads, self.scheduler, may_refuse=True)
+        if self.too_large:
+            kept = np.delete(np.arange(len(self.corpus) + len(self.too_large)), [*self.too_large])
+            counts.refused = {int(kept[n]): why for n, why in counts.refused.items()}
+            counts.inputs += len(self.too_large)
+        counts.refused = dict(sorted((counts.refused | self.too_large).items()))
         for name in self.tied.tied.keys() & counts.tables.keys():
             used = counts.counts[name] > 0
             used[: self.tied.tied[name].listed] = True
@@ -97,8 +108,7 @@ class Expectation:
         model = self.model
         declared = (d.name for d in model.interface.declarations if d.reader == "facts")
         tables = {name: known.get(name) or model.facts(name) for name in declared}
-        limits = {name: getattr(model.options, name) for name in ("max_items", "max_memory")}
-        settings = {**model.params, **limits, "weights": model.weights}
+        settings = {**model.params, **model.options.limits, "weights": model.weights}
         self.tied = TiedModel(model.spec, self.corpus, self.relations, tables, settings)
 
 
@@ -110,23 +120,34 @@ def _require_plain_run(model: Model, options: Mapping[str, Any]) -> None:
         raise Untieable
 
 
-def _as_corpus(model: Model, inputs: Sequence[Any]) -> Corpus:
-    """An input that is more than words, or is malformed, is left for a run of its own."""
-    if not inputs or not all(isinstance(x, str | list | tuple) and "\0" not in x for x in inputs):
+def _as_corpus(model: Model, inputs: Sequence[Any]) -> tuple[Corpus, dict[int, str]]:
+    """Also why each input that is left out is too large. One that is more than words, or is
+    malformed, is left for a run of its own."""
+    if not all(isinstance(x, str | list | tuple) and "\0" not in x for x in inputs):
         raise Untieable
-    try:
-        is_pair = model.encoder.reads == "bitext"
-        return Corpus.of([split_pair(x) if is_pair else [as_words(x)] for x in inputs])
-    except InputError:
-        raise Untieable from None
+    kept, refused, options = [], {}, model.options
+    for number, given in enumerate(inputs):
+        try:
+            sides = model.encoder.split_sides(given, options)
+        except LimitError as error:
+            refused[number] = str(error)
+        except InputError:
+            raise Untieable from None
+        else:
+            if prod(map(len, sides)) * BYTES_PER_CELL > options.max_memory << 20:
+                refused[number] = (
+                    f"more than {options.max_memory} MB of memory is needed; "
+                    "raise --max-memory to allow it"
+                )
+            else:
+                kept.append(sides)
+    if not kept:
+        raise Untieable
+    return Corpus.of(kept), refused
 
 
 def _count_each(
-    model: Model,
-    inputs: Iterable[Any],
-    relations: Sequence[str],
-    threads: int | None,
-    options: Mapping[str, Any],
+    model: Model, inputs: Iterable[Any], relations: Sequence[str], options: Mapping[str, Any]
 ) -> Counts:
     interface = model.interface
     numbers = [source_number(interface, name) for name in relations]
@@ -139,14 +160,18 @@ def _count_each(
     total.counts = {name: np.zeros(len(table)) for name, table in total.tables.items()}
     unseen: dict[str, dict[tuple[Value, ...], float]] = {name: {} for name in defaults}
 
-    def count(chart: Chart) -> tuple[Any, bool, list[Any], dict[Value, float]]:
+    def count(chart: Chart) -> tuple[Any, bool, list[Any], dict[Value, float]] | str:
         if chart.runner.semiring.reading is not Reading.POTENTIALS:
             raise OptionError("expected counts need weights that are potentials, not costs")
         used = [chart.fact_uses(number) for number in numbers]
         return chart.value, chart.exact, used, chart.forest.term_expectations() if defaults else {}
 
-    for value, exact, used, features in model.map_charts(count, inputs, threads, **options):
+    for number, outcome in enumerate(model.map_charts(count, inputs, past_limit=str, **options)):
         total.inputs += 1
+        if isinstance(outcome, str):
+            total.refused[number] = outcome
+            continue
+        value, exact, used, features = outcome
         total.underivable += value is None
         total.log_likelihood += value or 0.0
         total.exact &= exact

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dedux.errors import InputError, OptionError
+from dedux.errors import InputError, LimitError, OptionError
 from dedux.facts import FactTable
 from dedux.forest.labels import Floats, Integers
 from dedux.interface import Interface
@@ -16,6 +16,7 @@ from dedux.learning.totals import Counts
 from dedux.model import Model
 from dedux.options import as_list, require_count, require_number
 from dedux.patterns import VARIABLE, read_patterns
+from dedux.runtime.spreading import Scheduler
 from dedux.values import Term
 
 MStep = Callable[[Counts], Mapping[str, Any]]
@@ -120,6 +121,7 @@ def em(
     smoothing: float = 0.0,
     m_step: MStep | None = None,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     **options: Any,
 ) -> Iterator[Counts]:
     """Updates the model in place, once for each count that is drawn from it.
@@ -146,10 +148,12 @@ def em(
     )
 
     def steps() -> Iterator[Counts]:
-        expectation = Expectation(model, corpus, normalizer.relations, threads, options)
+        expectation = Expectation(model, corpus, normalizer.relations, threads, options, scheduler)
         for _ in range(iterations):
             counts = expectation.counts()
-            if counts.underivable == counts.inputs:
+            if counts.underivable + len(counts.refused) == counts.inputs:
+                for number, reason in counts.refused.items():
+                    raise LimitError(f"input {number + 1}: {reason}")
                 raise InputError(
                     f"none of the {counts.inputs} inputs has a derivation, so there is "
                     "nothing to learn from"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from math import prod
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from threading import Lock
 from typing import Any
 from weakref import finalize
@@ -12,6 +12,7 @@ from weakref import finalize
 import numpy as np
 from numpy.typing import NDArray
 
+from dedux.errors import DeduxError
 from dedux.forest.labels import Integers
 from dedux.learning.corpus import Chunk, Corpus, Run
 from dedux.learning.lookups import Axis, Formula, Lookup
@@ -63,9 +64,19 @@ class Grounding:
         for number, layout in enumerate(layouts):
             for chunk in corpus.chunks:
                 rows, self._places[number, chunk.number] = self._cells(layout, chunk)
-                start = self._file.tell()
-                self._spans[number, chunk.number] = (start, self._file.write(numbering(rows).data))
+                self._spans[number, chunk.number] = self._keep(numbering(rows))
         self.columns = [column.copy() for column in numbering.rows.T]
+
+    def _keep(self, facts: NDArray[np.int32]) -> tuple[int, int]:
+        try:
+            span = self._file.tell(), self._file.write(facts.data)
+            self._file.flush()
+        except OSError as error:
+            raise DeduxError(
+                f"cannot write a temporary file in {gettempdir()}: {error.strerror}; "
+                "set TMPDIR to a folder with more room"
+            ) from None
+        return span
 
     def facts(self, layout: int, chunk: Chunk) -> NDArray[np.int32]:
         start, size = self._spans[layout, chunk.number]

@@ -1,26 +1,25 @@
 """A spec's E-step over one corpus, with its facts' weights kept in arrays between iterations."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from dedux.errors import SpecError
+from dedux.errors import LimitError, SpecError
 from dedux.facts import FactTable, source_number
 from dedux.forest.labels import Floats, Integers
-from dedux.learning.batch import Batch, TiedArray
+from dedux.learning.batch import Batch, ChunkEncoder, Share
 from dedux.learning.corpus import Chunk, Corpus
 from dedux.learning.grounding import LARGEST, Cells, Untieable
 from dedux.learning.lookups import array_name
 from dedux.learning.rows import Numbering, Rows
 from dedux.learning.totals import Counts
 from dedux.learning.tying import Tying, tie
-from dedux.options import require_count
 from dedux.runtime import cache as disk
-from dedux.runtime.library import available_cores
+from dedux.runtime.spreading import Scheduler, spread
 from dedux.spec import Spec
 from dedux.values import Scalar, Type
 
@@ -32,8 +31,29 @@ class Uses:
     """What one chunk makes of the facts."""
 
     values: Floats  # each input's log weight
-    arrays: dict[str, TiedArray]  # by their names in the tied spec
-    counts: dict[str, Floats]  # of those arrays' cells, and of the facts that are not tied
+    counts: dict[str, Floats]  # of the tied arrays' cells, and of the facts that are not tied
+    refused: dict[int, str]  # why each input that is past a limit is, by its number
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one model needs for any chunk."""
+
+    batch: Batch
+    weights: dict[str, Floats]  # for each tied array, by its name in the tied spec
+    counted: dict[str, int | None]  # how many facts each relation has; None for a tied array
+    may_refuse: bool  # otherwise an input that is past a limit is an error
+
+    def __call__(self, chunk: Chunk, share: Share) -> Uses:
+        counts = {
+            name: np.zeros(len(share.cells[name][0]) if size is None else size)
+            for name, size in self.counted.items()
+        }
+        values, errors = self.batch.run(share, self.weights, counts)
+        for place, error in errors.items():
+            if not (self.may_refuse and isinstance(error, LimitError)):
+                raise type(error)(f"input {chunk.inputs[place] + 1}: {error}")
+        return Uses(values, counts, {int(chunk.inputs[x]): str(errors[x]) for x in errors})
 
 
 class TiedRelation:
@@ -135,7 +155,8 @@ class TiedModel:
         if any(name in defaults or name not in given for name in counted):
             raise Untieable
         self.settings, rest = dict(settings), _tied_spec(spec, tying, params)
-        self._new_batch = partial(Batch, rest, corpus, self._untied, self.settings, mirrored)
+        self._new_batch = partial(Batch, rest, self._untied, self.settings)
+        self._encode = ChunkEncoder(rest.interface, corpus, mirrored)
         self._batch = self._new_batch()
         for name in (*map(array_name, range(len(self.lookups))), *counted):
             self._batch.table_of(name)
@@ -162,23 +183,33 @@ class TiedModel:
     def arrays_of(self, relation: str) -> list[str]:
         return [array_name(i) for i, x in enumerate(self.lookups) if x.relation == relation]
 
-    def uses(self, chunk: Chunk, relations: Sequence[str] | None = None) -> Uses:
-        """Safe from many threads at once."""
-        counted = self.relations if relations is None else relations
-        arrays = {}
-        counts = {name: np.zeros(len(self._untied[name])) for name in {*counted} - {*self.tied}}
-        for name, relation in self.tied.items():
-            for number, array in enumerate(self.arrays_of(name)):
-                facts = relation.cells.grounding.facts(number, chunk)
-                places = relation.cells.places(number, chunk)
-                arrays[array] = TiedArray(relation.weights, facts, places)
-                counts |= {array: np.zeros(len(facts))} if name in counted else {}
-        return Uses(self._batch.run(chunk, arrays, counts), arrays, counts)
+    def step(self, relations: Sequence[str] | None = None, may_refuse: bool = False) -> Step:
+        """By default it counts all the model's `relations`."""
+        weights = {
+            x: tied.weights for name, tied in self.tied.items() for x in self.arrays_of(name)
+        }
+        counted: dict[str, int | None] = {}
+        for name in self.relations if relations is None else relations:
+            is_tied = name in self.tied
+            counted |= (
+                dict.fromkeys(self.arrays_of(name)) if is_tied else {name: len(self._untied[name])}
+            )
+        return Step(self._batch, weights, counted, may_refuse)
 
-    def counts(self, threads: int | None = None) -> Counts:
-        tally = Tally(self)
-        for uses in map_chunks(self.uses, self.corpus, threads):
-            tally.add(uses)
+    def share(self, chunk: Chunk) -> Share:
+        cells = {
+            array: (tied.cells.grounding.facts(number, chunk), tied.cells.places(number, chunk))
+            for name, tied in self.tied.items()
+            for number, array in enumerate(self.arrays_of(name))
+        }
+        return Share(*self._encode(chunk), cells)
+
+    def counts(
+        self, threads: int | None = None, scheduler: Scheduler = None, may_refuse: bool = False
+    ) -> Counts:
+        tally, step = Tally(self), self.step(may_refuse=may_refuse)
+        for chunk, uses in map_chunks(step, [self], threads, scheduler):
+            tally.add(chunk, uses)
         return tally.counts()
 
 
@@ -200,16 +231,18 @@ class Tally:
         sizes |= {name: len(relation.weights) for name, relation in model.tied.items()}
         self.sums = {name: np.zeros(sizes[name]) for name in model.relations}
 
-    def add(self, uses: Uses, without: Iterable[str] = ()) -> None:
+    def add(self, chunk: Chunk, uses: Uses, without: Iterable[str] = ()) -> None:
         derived = uses.values > -np.inf
         self._total.inputs += len(derived)
-        self._total.underivable += int((~derived).sum())
+        self._total.underivable += int((~derived).sum()) - len(uses.refused)
+        self._total.refused |= uses.refused
         self._total.log_likelihood += float(uses.values[derived].sum())
         for name in self.sums.keys() - without:
             if name not in self.model.tied:
                 self.sums[name] += uses.counts[name]
-            for array in self.model.arrays_of(name):
-                np.add.at(self.sums[name], uses.arrays[array].facts, uses.counts[array])
+            for number, array in enumerate(self.model.arrays_of(name)):
+                facts = self.model.tied[name].cells.grounding.facts(number, chunk)
+                np.add.at(self.sums[name], facts, uses.counts[array])
 
     def counts(self) -> Counts:
         tied, tables = self.model.tied, self.model.tables
@@ -221,19 +254,19 @@ class Tally:
 
 
 def map_chunks(
-    function: Callable[[Chunk], Outcome], corpus: Corpus, threads: int | None
-) -> Iterator[Outcome]:
-    """In order. The threads go only a little ahead, since each outcome is large."""
-    if threads is not None:
-        require_count("--threads", threads)
-    threads = threads or available_cores()
-    if threads == 1:
-        yield from map(function, corpus.chunks)
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        waiting = []
-        for chunk in corpus.chunks:
-            waiting.append(pool.submit(function, chunk))
-            if len(waiting) > 2 * threads:
-                yield waiting.pop(0).result()
-        yield from (future.result() for future in waiting)
+    function: Callable[..., Outcome],
+    models: Sequence[TiedModel],
+    threads: int | None,
+    scheduler: Scheduler,
+) -> Iterator[tuple[Chunk, Outcome]]:
+    """`function` gets each chunk, and each model's share of it. The work goes only a little ahead,
+    since each outcome is large."""
+    chunks = models[0].corpus.chunks
+    shares = ((chunk, *(model.share(chunk) for model in models)) for chunk in chunks)
+    outcomes = spread(partial(_apply, function), shares, threads, scheduler, read_ahead=3)
+    with closing(outcomes):
+        yield from zip(chunks, outcomes, strict=True)
+
+
+def _apply(function: Callable[..., Outcome], arguments: tuple[Any, ...]) -> Outcome:
+    return function(*arguments)

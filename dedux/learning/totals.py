@@ -15,4 +15,5 @@ class Counts:
     counts: dict[str, Floats] = field(default_factory=dict)
     inputs: int = 0
     underivable: int = 0  # inputs with no derivation, which count for nothing
+    refused: dict[int, str] = field(default_factory=dict)  # why, for each that is past a limit
     exact: bool = True

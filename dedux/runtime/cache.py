@@ -9,6 +9,7 @@ import fcntl
 import os
 import pickle
 import re
+import stat
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -65,11 +66,23 @@ def lasting_folder() -> Path | None:
         status = path.stat()
         if (
             status.st_uid == os.geteuid()
-            and not status.st_mode & 0o002
+            and not status.st_mode & stat.S_IWOTH
+            and (not status.st_mode & stat.S_IWGRP or _is_own_group(status.st_gid))
             and os.access(path, os.W_OK)
         ):
             return path
     return None
+
+
+def _is_own_group(number: int) -> bool:
+    """Many systems give each user a group, and make new folders writable by it."""
+    import grp
+    import pwd
+
+    with suppress(KeyError):
+        group, user = grp.getgrgid(number), pwd.getpwuid(os.geteuid()).pw_name
+        return {group.gr_name, *group.gr_mem} == {user}
+    return False
 
 
 @cache
@@ -106,6 +119,7 @@ def creating(target: Path) -> Iterator[Path]:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 lock.write(b"locked")
             yield scratch / target.name
+            (scratch / target.name).chmod(0o600)  # the folder may be one that others can read
             os.replace(scratch / target.name, target)
     except OSError as error:
         raise BuildError(

@@ -1,6 +1,8 @@
 """Runs the system's C compiler. `CC` chooses it, and `DEDUX_CFLAGS` adds options."""
 
+import errno
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +11,7 @@ from pathlib import Path
 
 from dedux.errors import BuildError
 from dedux.locations import NATIVE
+from dedux.runtime.cache import creating
 
 _USER_MISTAKES = ("implicit-function-declaration", "int-conversion")
 # Contraction would make results differ between processors, and upset compensated sums.
@@ -22,6 +25,11 @@ FLAGS = (
 )
 _LINK_FLAGS = ("-undefined", "dynamic_lookup") if sys.platform == "darwin" else ("-Wl,-Bsymbolic",)
 
+_SHORTAGES = (
+    *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)),
+    str(signal.strsignal(signal.SIGXFSZ)),
+    "out of memory",
+)
 _INSTALL = (
     "Install gcc or clang with the C library's headers: `sudo apt install build-essential` on "
     "Debian or Ubuntu, `sudo dnf install gcc` on Fedora, `xcode-select --install` on macOS. "
@@ -29,23 +37,37 @@ _INSTALL = (
 )
 
 
-def settings() -> tuple[str, ...]:
+def settings() -> tuple[object, ...]:
     """All that affects what the compiler makes, apart from the sources."""
-    chosen = (os.environ.get(name, "") for name in ("CC", "DEDUX_CFLAGS"))
-    return (*chosen, *FLAGS, sys.platform, os.uname().machine)
+    chosen = [os.environ.get(name, "") for name in ("CC", "DEDUX_CFLAGS")]
+    return (*chosen, *FLAGS, sys.platform, os.uname().machine, _c_library(), *tuning(chosen))
+
+
+def _c_library() -> str | None:
+    """Machines that share a cache may differ in it."""
+    with suppress(ValueError, OSError):
+        return os.confstr("CS_GNU_LIBC_VERSION")
+    return None
+
+
+def tuning(options: Sequence[str]) -> Sequence[str]:
+    """What options such as -march=native depend on."""
+    is_tuned = any("=native" in option for option in options)
+    return (_processor_features() or [os.uname().nodename]) if is_tuned else ()
 
 
 @cache
+def _processor_features() -> list[str]:
+    with suppress(OSError), open("/proc/cpuinfo", encoding="ascii", errors="replace") as lines:
+        return next((x.split() for x in lines if x.startswith(("flags", "Features"))), [])
+    return []
+
+
 def vector_settings() -> tuple[str, ...]:
     """The options that let a kernel use this processor's vectors. They are part of a library's
     name."""
-    fused = ("-ffp-contract=fast",)
-    with suppress(OSError), open("/proc/cpuinfo", encoding="ascii", errors="replace") as lines:
-        for line in lines:
-            if line.startswith("flags"):
-                wanted = ("avx", "avx2", "fma", "bmi2", "avx512f", "avx512dq", "avx512vl")
-                return (*fused, *(f"-m{name}" for name in wanted if name in line.split()))
-    return fused
+    wanted = ("avx", "avx2", "fma", "bmi2", "avx512f", "avx512dq", "avx512vl")
+    return ("-ffp-contract=fast", *(f"-m{x}" for x in wanted if x in _processor_features()))
 
 
 def compile_object(source: Path, target: Path, log: Path) -> None:
@@ -60,7 +82,7 @@ def link_library(
     flags: Sequence[str] = (),
 ) -> None:
     _run(
-        [*flags, "-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm"],
+        [*flags, "-shared", *_LINK_FLAGS, *map(str, inputs), "-o", str(target), "-lm", "-pthread"],
         log,
         user_files,
     )
@@ -83,7 +105,12 @@ def _run(arguments: list[str], log: Path, user_files: Sequence[str] = ()) -> Non
         errors = [line for line in os.fsdecode(done.stderr).split("\n") if "error" in line]
         if own := [line for line in errors if any(f"{file}:" in line for file in user_files)]:
             raise BuildError("\n".join(["your C does not compile:", *own[:5]]))
-        log.write_bytes(os.fsencode(shlex.join(command)) + b"\n" + done.stdout + done.stderr)
+        for shortage in (x for x in _SHORTAGES if x in os.fsdecode(done.stderr)):
+            raise BuildError(f"the C compiler could not build in {log.parent}: {shortage}")
+        with creating(log) as written:
+            written.write_bytes(
+                os.fsencode(shlex.join(command)) + b"\n" + done.stdout + done.stderr
+            )
         raise BuildError(
             f"the C compiler `{compiler[0]}` failed; its output is in {log}. {_INSTALL} "
             "If it works for other programs, this is a bug in dedux."

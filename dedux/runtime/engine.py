@@ -4,7 +4,7 @@ import math
 import weakref
 from typing import Any
 
-from dedux.errors import InputError, ModelError, OptionError
+from dedux.errors import InputError, LimitError, ModelError, OptionError
 from dedux.formats.inputs import Encoded
 from dedux.interface import Compiled, Control, Interface, Setting
 from dedux.options import RunOptions, flag
@@ -12,22 +12,10 @@ from dedux.runtime import wire
 from dedux.runtime.images import Image, Recipe, address_of, obtain
 from dedux.runtime.library import Pointer, core, load_program, program_key
 from dedux.runtime.loading import Loaded, Scorer
+from dedux.runtime.oversight import Allowance
 from dedux.runtime.workspace import Workspace
 
 MAX_IDLE = 256
-
-
-class Running:
-    """The charts that are at work for one caller, who may give up on them."""
-
-    def __init__(self) -> None:
-        self.charts: set[Pointer] = set()
-        self.cancelled = False
-
-    def cancel(self) -> None:
-        self.cancelled = True
-        for chart in list(self.charts):
-            core().c.dx_chart_cancel(chart)
 
 
 class Engine:
@@ -55,7 +43,7 @@ class Engine:
             "searches": scores_output,
             "language_model_count": len(models),
             "beam_unit": math.hypot(*(loaded.weights.get(name, 0) for name in estimated)),
-            "limits": (options.max_items, options.max_memory << 20),
+            "limits": (options.max_items, options.max_memory << 20, options.max_term_depth),
         }
         controls = [self._control(r.control) for r in compiled.relations]
         ffi = self.core.ffi
@@ -71,9 +59,13 @@ class Engine:
             "controls": ffi.new("DxControl[]", controls),
         }
         decisive = (encoded, numbers, [control | {"pop_limit": 0} for control in controls])
-        self.model = self._derive(
-            ffi.new("DxSettings *", numbers | arrays), self._recipe(models, decisive)
-        )
+        try:
+            with Allowance(options.max_seconds):
+                self.model = self._derive(
+                    ffi.new("DxSettings *", numbers | arrays), self._recipe(models, decisive)
+                )
+        except LimitError as error:
+            raise ModelError(str(error)) from None
 
     def _recipe(self, models: list[Scorer], settings: object) -> Recipe | None:
         """None if what is derived should not be cached: it is one step of tuning or training, or a
@@ -137,24 +129,27 @@ class Engine:
         owned = self.core.own(chart, self.core.c.dx_chart_free)
         return Workspace(owned, self.compiled.relations, self.compiled.rules, self.loaded.store)
 
-    def run(self, given: Encoded, request: Pointer, running: Running) -> list[Any]:
+    def run(self, given: Encoded, request: Pointer) -> list[Any]:
         """The run's report. Safe from many threads at once."""
         workspace = self._acquire()
         try:
-            return self._run(workspace, given, request, running)
+            return self._run(workspace, given, request)
         finally:
-            self._recycle(workspace, running)
+            self._recycle(workspace)
 
-    def open(
-        self, given: Encoded, request: Pointer, running: Running
-    ) -> tuple[Workspace, list[Any]]:
+    def open(self, given: Encoded, request: Pointer) -> tuple[Workspace, list[Any]]:
         """Likewise, with the chart, which stays as it is for as long as it is held."""
         pooled = self._acquire()
         lent = Workspace(pooled.chart, pooled.relations, pooled.rules, pooled.data)
         lent.store = pooled.store
         lent.owners += (self, given)
-        weakref.finalize(lent, self._recycle, pooled, running).atexit = False
-        return lent, self._run(lent, given, request, running)
+        give_back = weakref.finalize(lent, self._recycle, pooled)
+        give_back.atexit = False
+        try:
+            return lent, self._run(lent, given, request)
+        except BaseException:
+            give_back()  # the traceback may hold `lent` for long
+            raise
 
     def _acquire(self) -> Workspace:
         try:
@@ -162,18 +157,12 @@ class Engine:
         except IndexError:
             return self._workspace(self.core.c.dx_chart_new(self.model.chart))
 
-    def _recycle(self, workspace: Workspace, running: Running) -> None:
-        if (
-            not running.cancelled
-            and len(self.idle) < MAX_IDLE
-            and self.core.c.dx_chart_clear(workspace.chart)
-        ):
+    def _recycle(self, workspace: Workspace) -> None:
+        if self.core.c.dx_chart_clear(workspace.chart) and len(self.idle) < MAX_IDLE:
+            workspace.was_interrupted = False
             self.idle.append(workspace)
 
-    def _run(
-        self, workspace: Workspace, given: Encoded, request: Pointer, running: Running
-    ) -> list[Any]:
-        running.charts.add(workspace.chart)
+    def _run(self, workspace: Workspace, given: Encoded, request: Pointer) -> list[Any]:
         try:
             for declaration, paths in given.files:
                 workspace.store.files.clear()
@@ -182,8 +171,7 @@ class Engine:
                 rules.fill(workspace.store, declaration)
             for source, array in given.arrays.items():
                 workspace.store.set_dense(source, array)
-            return workspace.ask(self.core.c.dx_chart_run, given.wire, len(given.wire), request)
         except ModelError as error:
-            raise InputError(str(error)) from None
-        finally:
-            running.charts.discard(workspace.chart)
+            kind = LimitError if workspace.store.fault.is_limit else InputError
+            raise kind(str(error)) from None
+        return workspace.ask(self.core.c.dx_chart_run, given.wire, len(given.wire), request)

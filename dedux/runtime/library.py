@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,7 +15,8 @@ from dedux.errors import BuildError
 from dedux.interface import Compiled
 from dedux.locations import NATIVE
 from dedux.runtime import cache as disk
-from dedux.runtime import cc
+from dedux.runtime import cc, oversight
+from dedux.runtime.threads import thread_count, thread_pool
 
 Pointer = Any  # cffi's objects have no static types
 
@@ -28,6 +28,7 @@ _programs: dict[str, tuple[Any, Pointer]] = {}
 class Core:
     ffi: Any
     c: Any
+    overseer: object = None
 
     def own(self, pointer: Pointer, free: Callable[[Pointer], None] | None) -> Pointer:
         if not pointer:
@@ -83,7 +84,7 @@ def _open(ffi: Any, name: str, build: Callable[[Path, Path], None], flags: int) 
 def _build_all(files: list[Path], target: Path, log: Path) -> None:
     sources = sorted(files, key=lambda path: (-path.stat().st_size, path))
     objects = [target.with_name(f"{source.parent.name}-{source.stem}.o") for source in sources]
-    with ThreadPoolExecutor(available_cores()) as pool:
+    with thread_pool(thread_count(None)) as pool:
         list(pool.map(cc.compile_object, sources, objects, [log] * len(sources)))
     cc.link_library(objects, target, log)
 
@@ -91,24 +92,27 @@ def _build_all(files: list[Path], target: Path, log: Path) -> None:
 @cache
 def _load_core() -> Core:
     build = partial(_build_all, list(NATIVE.glob("*.c")))
-    return Core(_ffi(), _open(_ffi(), f"core-{core_key()}", build, os.RTLD_NOW | os.RTLD_GLOBAL))
+    # Its ticking thread may outlast the interpreter, so it is never unloaded.
+    flags = os.RTLD_NOW | os.RTLD_GLOBAL | os.RTLD_NODELETE
+    c = _open(_ffi(), f"core-{core_key()}", build, flags)
+    return Core(_ffi(), oversight.Overseen(c), oversight.install(_ffi(), c))
 
 
 @cache
-def _load_part(name: str, borrowed: tuple[str, ...]) -> Core:
+def _load_part(name: str) -> Core:
     folder = NATIVE / name
-    build = partial(_build_all, [*folder.glob("*.c"), *(NATIVE / file for file in borrowed)])
-    key = disk.digest(core_key(), disk.digest_files(folder.glob("*.[ch]")), borrowed)
-    return Core(_ffi(folder), _open(_ffi(folder), f"{name}-{key}", build, os.RTLD_NOW))
+    build = partial(_build_all, list(folder.glob("*.c")))
+    key = disk.digest(core_key(), disk.digest_files(folder.glob("*.[ch]")))
+    c = _open(_ffi(folder), f"{name}-{key}", build, os.RTLD_NOW)
+    return Core(_ffi(folder), oversight.Overseen(c))
 
 
-def part(name: str, *borrowed: str) -> Core:
-    """The C in native/NAME/, as a library of its own whose interface is that folder's api.h.
-
-    `borrowed` names the core's files, such as arena.c, that are compiled into it too.
-    """
+def part(name: str) -> Core:
+    """The C in native/NAME/, as a library whose interface is that folder's api.h. It may call the
+    core."""
     with _first_use:
-        return _load_part(name, borrowed)
+        _load_core()
+        return _load_part(name)
 
 
 def core() -> Core:
@@ -122,7 +126,8 @@ def _flags(compiled: Compiled) -> tuple[str, ...]:
 
 
 def program_key(compiled: Compiled) -> str:
-    return disk.digest(core_key(), compiled.c_source, _flags(compiled))
+    flags = _flags(compiled)
+    return disk.digest(core_key(), compiled.c_source, flags, cc.tuning(flags))
 
 
 def load_program(compiled: Compiled) -> Pointer:
@@ -138,9 +143,3 @@ def load_program(compiled: Compiled) -> Pointer:
         library = _open(_ffi(), f"spec-{program_key(compiled)}", build, os.RTLD_NOW)
         _programs.setdefault(c_source, (library, library.dx_program()))
     return _programs[c_source][1]
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

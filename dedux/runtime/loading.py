@@ -1,7 +1,7 @@
 """Reads a model's files. What is read depends on neither the semiring nor the weights."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -19,6 +19,7 @@ from dedux.runtime.images import address_of
 from dedux.runtime.library import Pointer, core
 from dedux.runtime.model_files import Files
 from dedux.runtime.store import Store
+from dedux.runtime.threads import thread_pool
 from dedux.runtime.wire import encode_fact
 from dedux.values import Scalar, Type
 
@@ -50,11 +51,11 @@ def load_data(interface: Interface, arguments: Arguments) -> Loaded:
     given = {
         d: arguments.data[d.name] for d in file_declarations(interface) if d.name in arguments.data
     }
-    files = Files(path for entries in given.values() for path in _paths(entries))
+    files = Files(path for entries in given.values() for path in paths_in(entries))
     listed = [(d, x) for d, entries in given.items() if d.reader == "ngram" for x in entries]
 
     # A language model has a vocabulary of its own, so it can load while the rest does.
-    with ThreadPoolExecutor() as pool:
+    with thread_pool() as pool:
         models = [(d, pool.submit(_read_language_model, files, d, x)) for d, x in listed]
 
         def fill(store: Store, declarations: Collection[Declaration]) -> str | None:
@@ -123,7 +124,7 @@ def _read_facts(
     passing = {
         number
         for d, entries in given.items()
-        if not (_are_files(entries) and files.can_keep(_paths(entries)))
+        if not (_are_files(entries) and files.can_keep(paths_in(entries)))
         for number in d.sources
         if number >= 0
     }
@@ -148,7 +149,7 @@ def _read_facts(
     numbers = [n for n in range(len(sources)) if n not in passing]
     store, start = files.read(
         sources,
-        [path for entries in lasting.values() for path in _paths(entries)],
+        [path for entries in lasting.values() for path in paths_in(entries)],
         (sources, numbers, [(d, len(entries)) for d, entries in lasting.items()]),
         lambda store: fill_layer(store, numbers, list(lasting)),
     )
@@ -166,7 +167,7 @@ def _are_files(entries: Any) -> bool:
     )
 
 
-def _paths(entries: Any) -> list[PathLike[str]]:
+def paths_in(entries: Any) -> list[PathLike[str]]:
     if not _are_files(entries):
         return []
     return [*entries, *(Path(x.classes) for x in entries if getattr(x, "classes", None))]

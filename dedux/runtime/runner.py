@@ -10,7 +10,7 @@ from dedux.options import RunOptions
 from dedux.patterns import Pattern
 from dedux.results import Answer, Result, RuleProfile, sum_by_rule
 from dedux.runtime.derivations import read_derivations
-from dedux.runtime.engine import Engine, Running
+from dedux.runtime.engine import Engine
 from dedux.runtime.library import Pointer
 from dedux.runtime.tasks import Method, Use
 from dedux.runtime.workspace import Workspace
@@ -51,33 +51,33 @@ class Runner:
         }
         return self.engine.core.ffi.new("DxRequest *", fields)
 
-    def run(self, given: Encoded, snapshot: "Snapshot", running: Running, number: int) -> Result:
+    def run(self, given: Encoded, snapshot: "Snapshot", number: int) -> Result:
         """`number` is the input's place, which makes its samples differ from its neighbours'."""
         if given.files and (fuller := snapshot.with_files()) is not snapshot:
-            return fuller.runner(self.options, self.use).run(given, fuller, running, number)
+            return fuller.runner(self.options, self.use).run(given, fuller, number)
         if self.method.forest:
             from dedux.forest.extras import add_extras
 
-            return add_extras(self.chart(given, snapshot, running), self.options, number)
+            return add_extras(self.chart(given, snapshot), self.options, number)
         if self.patterns or self.options.show_profile:
-            workspace, report = self.engine.open(given, self.request, running)
+            workspace, report = self.engine.open(given, self.request)
             result = self._with_profile(self._result(report), workspace)
             if self.patterns:
                 result.answers = self.answers(workspace, given, snapshot, self.patterns)
         else:
-            result = self._result(self.engine.run(given, self.request, running))
+            result = self._result(self.engine.run(given, self.request))
         if self.options.check_estimates:
-            self._check_estimates(result, given, running)
+            self._check_estimates(result, given)
         return result
 
-    def chart(self, given: Encoded, snapshot: "Snapshot", running: Running) -> "Chart":
+    def chart(self, given: Encoded, snapshot: "Snapshot") -> "Chart":
         from dedux.forest.chart import Chart
 
         if given.files and (fuller := snapshot.with_files()) is not snapshot:
-            return fuller.runner(self.options, self.use).chart(given, fuller, running)
-        workspace, report = self.engine.open(given, self.request, running)
+            return fuller.runner(self.options, self.use).chart(given, fuller)
+        workspace, report = self.engine.open(given, self.request)
         if not report:  # the kernel declined
-            return snapshot.runner(self.options, Use.FOREST).chart(given, snapshot, running)
+            return snapshot.runner(self.options, Use.FOREST).chart(given, snapshot)
         return Chart(
             self, snapshot, workspace, given, self._with_profile(self._result(report), workspace)
         )
@@ -127,28 +127,21 @@ class Runner:
         )
         if missing or self.method.deduction is not self.semiring:
             query = ", ".join(dict.fromkeys(pattern.relation for pattern in patterns))
-            plain = RunOptions(
-                self.options.semiring,
-                query=query,
-                max_items=self.options.max_items,
-                max_memory=self.options.max_memory,
-            )
+            plain = RunOptions(self.options.semiring, query=query, **self.options.limits)
             other = snapshot.runner(plain, Use.QUERY)
             given = replace(given, wire=given.wire[: given.facts_size])
             return other.answers(
-                other.engine.open(given, other.request, Running())[0], given, snapshot, patterns
+                other.engine.open(given, other.request)[0], given, snapshot, patterns
             )
         found = {item: value for pattern in patterns for item, value in workspace.match(pattern)}
         if None in found.values():
             # Naming the cycle takes a run that keeps every edge, in which the query then fails.
-            again, _ = self.engine.open(
-                given, self._request(exhaustive=True, forest=True), Running()
-            )
+            again, _ = self.engine.open(given, self._request(exhaustive=True, forest=True))
             found = {item: value for pattern in patterns for item, value in again.match(pattern)}
         return [Answer(item, self.semiring.from_native(value)) for item, value in found.items()]
 
-    def _check_estimates(self, result: Result, given: Encoded, running: Running) -> None:
-        true = self._result(self.engine.run(given, self._request(exhaustive=True), running)).value
+    def _check_estimates(self, result: Result, given: Encoded) -> None:
+        true = self._result(self.engine.run(given, self._request(exhaustive=True))).value
         found = result.value
         if (found is None) != (true is None) or (
             found is not None and not math.isclose(found, true, rel_tol=1e-11, abs_tol=1e-13)

@@ -110,6 +110,7 @@ class Snapshot:
             scores_output,
             options.max_items,
             options.max_memory,
+            options.max_term_depth,
         )
         if key not in self._engines:
             self._engines[key] = Engine(

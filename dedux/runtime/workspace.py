@@ -5,7 +5,7 @@ from functools import cached_property
 from threading import RLock
 from typing import Any
 
-from dedux.errors import DeduxError, InputError
+from dedux.errors import DeduxError, InputError, LimitError
 from dedux.interface import RelationInfo, RuleInfo
 from dedux.patterns import Pattern
 from dedux.results import Item
@@ -33,6 +33,7 @@ class Workspace:
         )
         self.owners: list[object] = []
         self.lock = RLock()
+        self.was_interrupted = False
 
     @cached_property
     def store(self) -> Store:
@@ -42,8 +43,14 @@ class Workspace:
         self, function: Callable[..., Any], *args: Any, raises: type[DeduxError] = InputError
     ) -> Any:
         with self.lock:
-            if not (outcome := function(self.chart, *args)):
-                raise raises(self._explain())
+            if self.was_interrupted:
+                raise InputError("work on this chart was interrupted; run its input again")
+            self.was_interrupted = True  # an exception may leave the C's marks on the items
+            outcome = function(self.chart, *args)
+            self.was_interrupted = False
+            if not outcome:
+                is_limit = raises is InputError and self.store.fault.is_limit
+                raise (LimitError if is_limit else raises)(self._explain())
             return outcome
 
     def ask(self, function: Callable[..., Any], *args: Any) -> list[Any]:

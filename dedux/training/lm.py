@@ -58,7 +58,7 @@ def estimate_lm(
 
     An n-gram that occurs at most `prune[n - 1]` times is left out; the last number repeats.
     """
-    library = part("lm", "arena.c", "map.c")
+    library = part("lm")
     c, ffi, name = library.c, library.ffi, name_of(text, "the text")
     check_order(order)
     thresholds = _thresholds(prune, order)

@@ -22,9 +22,7 @@ def open_output(destination: Destination) -> Iterator[IO[bytes]]:
         sys.stdout.buffer.flush()
         return
     path = Path(destination)
-    # A pipe or a device must be written to, not replaced; so must the file behind a link.
-    is_special = path.exists() and not path.is_file()
-    with path.open("wb") if is_special else writing(path.resolve()) as file:
+    with writing(path) as file:
         if path.suffix not in COMPRESSIONS:
             yield file
             return

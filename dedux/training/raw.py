@@ -1,19 +1,24 @@
 """Raw text in and out: sacremoses tokenises and truecases, and undoes both."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dedux.errors import OptionError
+from dedux.errors import LimitError, OptionError
 from dedux.formats.lattices import MIXED_FORMATS, is_plf
+from dedux.formats.sizes import check_bytes
 from dedux.model import Model
+from dedux.options import LIMITS, RunOptions
 from dedux.results import Result
 from dedux.runtime.arguments import Arguments
+from dedux.runtime.spreading import Scheduler
 from dedux.spec import Spec
 
 if TYPE_CHECKING:
     from dedux.forest.chart import Chart
 
 SOURCE, TARGET = 0, 1
+_READING = {"constrained", "input_format", "input_symbols", *LIMITS}
 _T = TypeVar("_T")
 
 
@@ -73,9 +78,15 @@ class RawModel(Model):
         return self._finish(super()._search(self._prepare(given, options), options))
 
     def _search_many(
-        self, inputs: Iterable[Any], threads: int | None, options: dict[str, Any]
+        self,
+        inputs: Iterable[Any],
+        threads: int | None,
+        scheduler: Scheduler,
+        options: dict[str, Any],
     ) -> Iterator[Result]:
-        results = super()._search_many(self._prepare_all(inputs, options), threads, options)
+        results = super()._search_many(
+            self._prepare_all(inputs, options), threads, scheduler, options
+        )
         return (self._finish(result) for result in results)
 
     def chart(self, given: Any = None, /, **options: Any) -> "Chart":
@@ -87,28 +98,40 @@ class RawModel(Model):
         inputs: Iterable[Any],
         /,
         threads: int | None = None,
+        scheduler: Scheduler = None,
+        past_limit: Callable[[str], _T] | None = None,
         **options: Any,
     ) -> Iterator[_T]:
-        return super().map_charts(function, self._prepare_all(inputs, options), threads, **options)
+        return super().map_charts(
+            function, self._prepare_all(inputs, options), threads, scheduler, past_limit, **options
+        )
 
     def _prepare_all(self, inputs: Iterable[Any], options: dict[str, Any]) -> Iterable[Any]:
         if isinstance(inputs, str):  # a mistake, which Model reports
             return inputs
         return (self._prepare(given, options) for given in inputs)
 
-    def _prepare(self, given: Any, options: dict[str, Any]) -> Any:
-        form = options.get("input_format", self.options.input_format)
-        if not options.get("constrained", self.options.constrained):
-            return self._words(given, SOURCE, form)
+    def _prepare(self, given: Any, overrides: dict[str, Any]) -> Any:
+        options = replace(self.options, **{x: overrides[x] for x in _READING & overrides.keys()})
+        form = options.input_format
+        if not options.constrained:
+            return self._words(given, SOURCE, form, options)
         if isinstance(given, str) and "|||" in given:
             given = given.rsplit("|||", 1)
         if not isinstance(given, list | tuple) or len(given) != 2:
             return given
-        return self._words(given[0], SOURCE, form), self._words(given[1], TARGET, "auto")
+        return self._words(given[0], SOURCE, form, options), self._words(
+            given[1], TARGET, "auto", options
+        )
 
-    def _words(self, given: Any, side: int, form: str) -> Any:
+    def _words(self, given: Any, side: int, form: str, options: RunOptions) -> Any:
         if not isinstance(given, str) or "\0" in given:
             return given
+        try:
+            check_bytes(given, options)
+            self.encoder.sizes.check_lattice(given, form, options)
+        except LimitError:
+            return given  # to be refused, without the wait for the tokeniser
         is_text = form == "text" or (form in MIXED_FORMATS and not is_plf(given))
         return self.text.prepare(given, side).split() if is_text else given
 

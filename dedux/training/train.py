@@ -11,7 +11,8 @@ from typing import Any
 from dedux.errors import ModelError, OptionError
 from dedux.formats.files import read_chunks
 from dedux.formats.weights import format_weights
-from dedux.options import require_count
+from dedux.runtime.spreading import Scheduler, check_scheduler
+from dedux.runtime.threads import thread_count
 from dedux.spec import Spec
 from dedux.training import align, folder
 from dedux.training.bitext import MAX_LENGTH, read_bitext
@@ -59,6 +60,7 @@ def train(
     lowercase: bool = False,
     extraction: Mapping[str, Any] | None = None,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     progress: bool = False,
     **tuning: Any,
 ) -> Manifest:
@@ -73,8 +75,8 @@ def train(
         check_class_count(count)
     if lm is not None and not Path(lm).exists():
         raise ModelError(f"{lm}: no such file")
-    if threads is not None:
-        require_count("--threads", threads)
+    thread_count(threads)  # which checks it
+    check_scheduler(scheduler)
     specs = _read_specs(systems, extraction or {})
     if not raw and (source_language or target_language or lowercase):
         raise OptionError("--source-language, --target-language and --lowercase need --raw")
@@ -101,14 +103,16 @@ def train(
 
     path = Path(out)
     with open_steps(path, shown) as steps:
-        _index(steps, corpora, name_of(alignment or (), "the links"), max_length, threads)
+        _index(
+            steps, corpora, name_of(alignment or (), "the links"), max_length, threads, scheduler
+        )
         lines = [line for line in corpora.target + corpora.monolingual if line.strip()]
         models = [_word_model(steps, lines, order, lm)]
         models += [_class_model(steps, lines, count) for count in dict.fromkeys(classes)]
         manifest = Manifest(models, {}, languages or None)
         for name, (spec, rules) in specs.items():
             manifest.systems[name] = System(asdict(rules))
-            score = _tune(steps, manifest, name, spec, corpora, settings, threads)
+            score = _tune(steps, manifest, name, spec, corpora, settings, threads, scheduler)
             manifest.systems[name] = replace(manifest.systems[name], dev_score=score)
         if text:
             folder.write_json(path / folder.CASING, text.casing)
@@ -146,7 +150,12 @@ def _language(given: str | None, file: Lines, side: str) -> str:
 
 
 def _index(
-    steps: Steps, corpora: Corpora, links_name: str, max_length: int, threads: int | None
+    steps: Steps,
+    corpora: Corpora,
+    links_name: str,
+    max_length: int,
+    threads: int | None,
+    scheduler: Scheduler,
 ) -> None:
     needs = (digest_lines(corpora.source), digest_lines(corpora.target), max_length)
     settings = replace(ALIGNING, max_length=max_length)
@@ -155,7 +164,9 @@ def _index(
         bitext = read_bitext(corpora.source, corpora.target, max_length)
         if not len(bitext):
             raise ModelError(f"there is nothing to train on: {bitext.summary()}")
-        found = align.align_bitext(bitext, settings, threads, steps.details.say)
+        found = align.align_bitext(
+            bitext, settings, threads, steps.details.say, scheduler=scheduler
+        )
         write_lines(steps.folder / LINKS, found.lines())
 
     if (links := corpora.links) is None:
@@ -209,6 +220,7 @@ def _tune(
     corpora: Corpora,
     settings: Tuning,
     threads: int | None,
+    scheduler: Scheduler,
 ) -> str:
     def work(checkpoints: Path) -> str:
         options = manifest.options(steps.folder, name, spec.interface)
@@ -218,6 +230,7 @@ def _tune(
             corpora.dev_source,
             corpora.dev_targets,
             threads=threads,
+            scheduler=scheduler,
             checkpoints=checkpoints,
             progress=steps.details,
             **asdict(settings),

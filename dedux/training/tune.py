@@ -11,7 +11,8 @@ import numpy as np
 from dedux.errors import ModelError, OptionError, suggest
 from dedux.model import Model
 from dedux.options import require_count, require_integer, require_number
-from dedux.runtime.library import available_cores
+from dedux.runtime.spreading import Scheduler
+from dedux.runtime.threads import thread_count
 from dedux.training.evaluate import as_references, make_metric, require_choice
 from dedux.training.native import Floats
 from dedux.training.progress import Progress
@@ -68,6 +69,7 @@ class Tuned(Iteration):
     """The best iteration."""
 
     history: list[Iteration]
+    failed: int  # the most inputs that failed in one pass, such as by passing a limit
 
 
 def tune(
@@ -76,6 +78,7 @@ def tune(
     reference: Lines | Sequence[Lines],
     *,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     checkpoints: str | os.PathLike[str] | None = None,
     progress: bool | Progress = False,
     **options: Any,
@@ -93,12 +96,11 @@ def tune(
     tokenize = settings.tokenize or ("13a" if isinstance(model, RawModel) else "none")
     objective = make_objective(settings.metric, references, tokenize)
     fixed = {settings.fix} if isinstance(settings.fix, str) else set(settings.fix)
-    threads = available_cores() if threads is None else threads
-    decoder = Decoder(model, sources, objective, settings.k_best, fixed, threads, shown)
+    decoder = Decoder(model, sources, objective, settings.k_best, fixed, threads, shown, scheduler)
 
     start, names, rng = model.weights, list[str](), np.random.default_rng(settings.seed)
     history: list[tuple[float, Iteration]] = []
-    vector, pool = np.ones(1), None
+    vector, pool, failed = np.ones(1), None, 0
     for number in range(settings.iterations + 1):
         if number == settings.iterations:  # only its score is wanted
             decoder = replace(decoder, k_best=1)
@@ -106,6 +108,7 @@ def tune(
             decoder, names, checkpoints and Path(checkpoints, f"{number}-{decoder.k_best}.npz")
         )
         vector = np.r_[vector, [start.get(name, 0.0) for name in found.names[len(names) :]]]
+        failed = max(failed, found.failed)
         names, known = found.names, len(pool or ())
         pool = (pool or found.candidates).merge(found.candidates)
         total = found.candidates.statistics[found.candidates.first[:-1]].sum(axis=0)
@@ -124,13 +127,13 @@ def tune(
             or not pool.varying.any()
         ):
             break
-        before, vector = vector, METHODS[settings.method](pool, vector, rng, threads)
+        before, vector = vector, METHODS[settings.method](pool, vector, rng, thread_count(threads))
         if number > 1 and abs(pool.gain(vector) - pool.gain(before)) < MIN_GAIN:
             break
         model.update(weights=_as_weights(pool, vector, names, start))
     _, best = max(history, key=lambda entry: entry[0])
     model.update(weights=best.weights)
-    return Tuned(best.weights, best.metric, best.score, [entry[1] for entry in history])
+    return Tuned(best.weights, best.metric, best.score, [entry[1] for entry in history], failed)
 
 
 def _read(

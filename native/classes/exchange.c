@@ -1,10 +1,9 @@
 /* Up to a constant, the log likelihood is the sum of n log n over the counts of pairs of classes,
  * less twice that over the counts of classes. */
+#include "../arena.h"
 #include "api.h"
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { TABLE_SIZE = 1 << 14 };
 
@@ -16,6 +15,7 @@ typedef struct {
 } Side;
 
 typedef struct {
+    DxArena arena;
     size_t size; /* how many classes */
     int32_t *classes;
     Side sides[2];
@@ -81,7 +81,7 @@ static size_t best_class(Exchange *x, size_t best) {
 
 static void count_pairs(Exchange *x, int32_t word_count) {
     ClassesNeighbours before = x->sides[0].neighbours;
-    for (int32_t word = 0; word < word_count; word++)
+    for (int32_t word = 0; word < word_count; dx_check_cancelled(&x->arena), word++)
         for (int64_t i = before.first[word]; i < before.first[word + 1]; i++) {
             size_t left = (size_t)x->classes[before.words[i]], right = (size_t)x->classes[word];
             x->sides[0].pairs[left * x->size + right] += before.counts[i];
@@ -94,6 +94,7 @@ static bool move_words(Exchange *x, int32_t count) {
     bool moved = false;
     for (int32_t word = 0; word < count; word++) {
         size_t old = (size_t)x->classes[word];
+        dx_check_cancelled(&x->arena);
         take_in_hand(x, word);
         shift(x, old, -1);
         size_t best = best_class(x, old);
@@ -104,21 +105,29 @@ static bool move_words(Exchange *x, int32_t count) {
     return moved;
 }
 
+static int32_t exchange(Exchange *x, int32_t word_count, int32_t passes) {
+    DX_GUARD(&x->arena, -1);
+    for (Side *side = x->sides; side < x->sides + 2; side++) {
+        side->pairs = DX_NEW(&x->arena, int64_t, x->size * x->size);
+        side->counts = DX_NEW(&x->arena, int64_t, x->size);
+    }
+    x->totals = DX_NEW(&x->arena, int64_t, x->size);
+    x->gains = DX_NEW(&x->arena, double, x->size);
+    for (int n = 1; n < TABLE_SIZE; n++) x->table[n] = n * log(n);
+    count_pairs(x, word_count);
+    int32_t made = 0;
+    while (made < passes && move_words(x, word_count - 1)) made++;
+    return made;
+}
+
 int32_t classes_exchange(int32_t word_count, ClassesNeighbours before, ClassesNeighbours after,
                          int32_t class_count, int32_t passes, int32_t *classes) {
-    size_t size = (size_t)class_count, block = size * (size + 1);
-    Exchange *x = malloc(sizeof *x);
-    int64_t *counts = calloc(2 * block + size, sizeof *counts);
-    double *gains = calloc(size, sizeof *gains);
-    int32_t made = -1;
-    if (x && counts && gains) {
-        x->size = size, x->classes = classes, x->totals = counts + 2 * block, x->gains = gains;
-        x->sides[0] = (Side){before, counts + size, counts};
-        x->sides[1] = (Side){after, counts + block + size, counts + block};
-        for (int n = 0; n < TABLE_SIZE; n++) x->table[n] = n ? n * log(n) : 0;
-        count_pairs(x, word_count);
-        for (made = 0; made < passes && move_words(x, word_count - 1);) made++;
-    }
-    free(x), free(counts), free(gains);
+    Exchange *x = dx_new_owner(NULL, sizeof *x);
+    if (!x) return -1;
+    x->size = (size_t)class_count, x->classes = classes;
+    x->sides[0].neighbours = before, x->sides[1].neighbours = after;
+    int32_t made = exchange(x, word_count, passes);
+    dx_arena_free(&x->arena);
+    free(x);
     return made;
 }

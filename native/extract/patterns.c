@@ -85,6 +85,7 @@ static void visit(Walk *walk, size_t first, size_t last, const Group *parent) {
     const Pattern *pattern = &walk->pattern;
     const DxExtraction *settings = &rules->extractor->settings;
     const Group *group = NULL;
+    dx_check_cancelled(&rules->arena);
     if (pattern->length > 1 || !walk->query->share) {
         group = dx_group_of(rules, pattern, parent);
         if (!group->occurs) return;

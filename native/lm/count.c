@@ -92,6 +92,7 @@ static void count_order(Lm *lm, int n, const uint32_t *by_word, uint32_t *ending
     Order *below = &lm->orders[n - 1], *order = &lm->orders[n];
     uint32_t *ends = bucket_starts(&lm->arena, below, END);
     for (size_t i = 0; i < lm->text.count; i++) {
+        dx_check_now_and_then(&lm->arena, i);
         uint32_t position = by_word[i], word = lm->text.at[position];
         if (word != BEGIN && ending[position - 1] != NONE)
             sorted[ends[ending[position - 1]]++] = (Token){position, word};
@@ -100,6 +101,7 @@ static void count_order(Lm *lm, int n, const uint32_t *by_word, uint32_t *ending
     DX_RESERVE(&lm->arena, ngrams, below->count);
     for (uint32_t prefix = 0, i = 0; prefix < below->count; prefix++)
         for (uint32_t word = NONE; i < ends[prefix]; i++) {
+            dx_check_now_and_then(&lm->arena, i);
             uint32_t *id = &ending[sorted[i].position];
             if (sorted[i].word != word) {
                 word = sorted[i].word;
@@ -130,7 +132,8 @@ void lm_count(Lm *lm) {
 
     uint32_t *next = bucket_starts(arena, words, NONE);
     uint32_t *by_word = dx_alloc(arena, length * sizeof *by_word);
-    for (uint32_t i = 0; i < length; i++) by_word[next[lm->text.at[i]]++] = i;
+    for (uint32_t i = 0; i < length; dx_check_now_and_then(arena, i++))
+        by_word[next[lm->text.at[i]]++] = i;
     uint32_t *ending = dx_copy(arena, lm->text.at, length * sizeof *ending);
     Token *sorted = dx_alloc(arena, length * sizeof *sorted);
     for (int n = 2; n <= lm->order; n++) count_order(lm, n, by_word, ending, sorted);

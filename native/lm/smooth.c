@@ -26,9 +26,10 @@ DX_INLINE double discounted(const Order *order, const Ngram *ngram, const double
     return !count || is_pruned(order, ngram) ? 0 : count - discounts[DX_MIN(count, 3) - 1];
 }
 
-static void smooth(const Order *order, const Order *below, LmOrder *summary) {
+static void smooth(DxArena *arena, const Order *order, const Order *below, LmOrder *summary) {
     choose_discounts(order, summary);
     for (size_t first = 0, last = 0; first < order->count; first = last) {
+        dx_check_cancelled(arena);
         uint32_t prefix = order->at[first].prefix;
         double total = 0, kept = 0;
         for (; last < order->count && order->at[last].prefix == prefix; last++) {
@@ -52,7 +53,7 @@ bool lm_estimate(Lm *lm, const uint32_t *prune) {
     lm->orders[0].at->probability = (float)(1 / (double)(lm->orders[1].count - 1));
     for (int n = 1; n <= lm->order; n++) {
         lm->orders[n].prune = prune[n - 1];
-        smooth(&lm->orders[n], &lm->orders[n - 1], &lm->summary.orders[n - 1]);
+        smooth(&lm->arena, &lm->orders[n], &lm->orders[n - 1], &lm->summary.orders[n - 1]);
     }
     lm->orders[1].at[BEGIN].probability = 1;
     return true;

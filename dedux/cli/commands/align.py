@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from dedux.cli.flags import scheduler_flag
 from dedux.training.align import Settings
 from dedux.training.align import align as run
 from dedux.training.align.settings import METHODS
@@ -70,3 +71,6 @@ def align(source: str, target: str, out: str | None, quiet: bool, **options: Any
     found = run(source, target, out or "-", report=None if quiet else tell, **options)
     if quiet and found.empty + found.overlong:
         tell(f"dedux: warning: skipped {found.empty} empty and {found.overlong} overlong pairs")
+
+
+align.params.append(scheduler_flag())

@@ -1,12 +1,13 @@
 """`dedux em`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dedux.cli.flags import model_flags
-from dedux.cli.spec_command import SpecCommand, read_inputs
+from dedux.cli.flags import model_flags, scheduler_flag
+from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
 from dedux.spec import Spec
 
 
@@ -15,8 +16,8 @@ def _em(spec: Spec, /, **flags: Any) -> None:
     from dedux.learning.em import Normalizer
     from dedux.learning.em import em as iterate
 
-    source, target, threads = (
-        flags.pop(name, None) for name in ("input", "target_input", "threads")
+    source, target, threads, scheduler = (
+        flags.pop(name, None) for name in ("input", "target_input", "threads", "scheduler")
     )
     normalize, iterations, smoothing, out = map(
         flags.pop, ("normalize", "iterations", "smoothing", "out")
@@ -32,8 +33,15 @@ def _em(spec: Spec, /, **flags: Any) -> None:
         return tables
 
     inputs = read_inputs(model, source, target)
-    steps = iterate(model, inputs, normalize, iterations, m_step=m_step, threads=threads)
+    steps = iterate(
+        model, inputs, normalize, iterations, m_step=m_step, threads=threads, scheduler=scheduler
+    )
+    refused: set[int] = set()
     for number, counts in enumerate(steps, 1):
+        for place in sorted(counts.refused.keys() - refused):
+            where = input_place(model, source, place + 1)
+            click.echo(f"dedux: error: {where}{counts.refused[place]}", err=True)
+        refused.update(counts.refused)
         skipped = f"; {counts.underivable} of {counts.inputs} inputs have no derivation" * bool(
             counts.underivable
         )
@@ -43,6 +51,7 @@ def _em(spec: Spec, /, **flags: Any) -> None:
         )
         for name, table in tables.items():
             table.save(Path(out) / f"{name}.tsv")
+    sys.exit(1 if refused else 0)
 
 
 em = SpecCommand(
@@ -67,5 +76,6 @@ em = SpecCommand(
             ["--smoothing"], type=click.FloatRange(0), default=0.0, help="Add this to each count."
         ),
         *model_flags(),
+        scheduler_flag(),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dedux.cli.flags import model_flags, result_flags
+from dedux.cli.flags import model_flags, result_flags, scheduler_flag
 from dedux.cli.output import choose_renderer, parses_line
 from dedux.cli.profile import ProfileTable
 from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
@@ -15,6 +15,7 @@ from dedux.errors import OptionError
 from dedux.formats.files import writing
 from dedux.model import Model
 from dedux.results import Result
+from dedux.runtime.spreading import check_scheduler
 from dedux.spec import Spec
 
 INPUTS_ON_A_PAGE = 20
@@ -26,6 +27,7 @@ def _run(spec: Spec, /, **flags: Any) -> None:
         flags.pop(name, None)
         for name in ("input", "target_input", "json", "threads", "save_forests", "graphviz", "html")
     )
+    check_scheduler(scheduler := flags.pop("scheduler", None))
     shows_parses = flags.pop("show_parses", False)
     if shows_parses:
         _require_trees(spec, as_json or flags.get("show_forest") or flags.get("query"))
@@ -40,7 +42,8 @@ def _run(spec: Spec, /, **flags: Any) -> None:
     profile = ProfileTable() if flags.pop("profile", None) else None
     model = spec.load(**flags, show_profile=profile is not None)
     first_inputs: list[Any] = []
-    results = model.run_many(_noting(read_inputs(model, source, target), first_inputs), threads)
+    inputs = _noting(read_inputs(model, source, target), first_inputs)
+    results = model.run_many(inputs, threads, scheduler)
     render = parses_line if shows_parses else choose_renderer(model, bool(as_json), only_saves)
 
     failed, number = False, 0
@@ -111,4 +114,4 @@ class _RunCommand(SpecCommand):
         return watch(["run", ctx.params["spec"], *(x for x in ctx.args if x != "--watch")])
 
 
-run = _RunCommand("run", _run, [*model_flags(), *result_flags()])
+run = _RunCommand("run", _run, [*model_flags(), scheduler_flag(), *result_flags()])

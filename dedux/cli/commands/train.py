@@ -7,6 +7,7 @@ import click
 
 from dedux.cli.commands.lm import counts
 from dedux.cli.commands.tune import tuning_flags
+from dedux.cli.flags import scheduler_flag
 from dedux.training.bitext import MAX_LENGTH
 from dedux.training.train import CLASSES, ITERATIONS, ORDER, SYSTEMS, train
 from dedux.training.tune import Tuning
@@ -64,4 +65,4 @@ def train_command(
     )
 
 
-train_command.params += tuning_flags(Tuning(iterations=ITERATIONS))
+train_command.params += [scheduler_flag(), *tuning_flags(Tuning(iterations=ITERATIONS))]

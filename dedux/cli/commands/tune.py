@@ -1,11 +1,12 @@
 """`dedux tune`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dedux.cli.flags import model_flags
+from dedux.cli.flags import model_flags, scheduler_flag
 from dedux.cli.spec_command import SpecCommand, read_inputs
 from dedux.formats.weights import format_weights
 from dedux.spec import Spec
@@ -45,6 +46,7 @@ def _tune(spec: Spec, /, **flags: Any) -> None:
         flags.pop(name, None) for name in ("input", "target_input", "threads", "out", "reference")
     )
     options = {name: flags.pop(name) for name in vars(Tuning()).keys() & flags.keys()}
+    options["scheduler"] = flags.pop("scheduler", None)
     model = spec.load(**flags)
     inputs = read_inputs(model, source, target)
     with open_output(out) as file:  # first, so that a bad path does not waste the tuning
@@ -53,6 +55,7 @@ def _tune(spec: Spec, /, **flags: Any) -> None:
         )
         file.write(format_weights(tuned.weights))
     click.echo(f"best: {tuned.metric} {tuned.score:.2f}", err=True)
+    sys.exit(1 if tuned.failed else 0)
 
 
 tune_command = SpecCommand(
@@ -66,5 +69,6 @@ tune_command = SpecCommand(
         *tuning_flags(Tuning()),
         click.Option(["--semiring"], type=click.Choice(["viterbi", "tropical"])),
         *model_flags(),
+        scheduler_flag(),
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dedux.learning.corpus import Corpus
+from dedux.runtime.spreading import Scheduler
 from dedux.training.align import saved
 from dedux.training.align.alignment import Alignment
 from dedux.training.align.decoding import decode
@@ -26,6 +27,7 @@ def align(
     save: Folder | None = None,
     load: Folder | None = None,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     report: Callable[[str], None] | None = None,
     **settings: object,
 ) -> Alignment:
@@ -36,7 +38,7 @@ def align(
     """
     chosen = Settings.of(settings)
     bitext = read_bitext(source, target, chosen.max_length)
-    alignment = align_bitext(bitext, chosen, threads, report, save, load)
+    alignment = align_bitext(bitext, chosen, threads, report, save, load, scheduler)
     if out is not None:
         write_lines(out, alignment.lines())
     return alignment
@@ -49,6 +51,7 @@ def align_bitext(
     report: Callable[[str], None] | None = None,
     save: Folder | None = None,
     load: Folder | None = None,
+    scheduler: Scheduler = None,
 ) -> Alignment:
     settings, report = settings or Settings(), report or (lambda _: None)
     report(bitext.summary())
@@ -58,12 +61,12 @@ def align_bitext(
         return Alignment.of(bitext, np.empty((0, 3), np.int32))
     corpus = _as_corpus(bitext)
     if load is None:
-        models = train(corpus, settings, threads, report)
+        models = train(corpus, settings, threads, report, scheduler)
     else:
         models = saved.load(load, corpus, settings)
     if save is not None:
         saved.save(save, models, settings)
-    return Alignment.of(bitext, decode(*models, settings, threads))
+    return Alignment.of(bitext, decode(*models, settings, threads, scheduler))
 
 
 def _as_corpus(bitext: Bitext) -> Corpus:

@@ -1,16 +1,18 @@
 """From the two directions' posteriors of each link to one alignment."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dedux.forest.labels import Floats, Integers
+from dedux.learning.batch import Share
 from dedux.learning.corpus import Chunk
 from dedux.learning.tied import TiedModel, map_chunks
 from dedux.model import Model
 from dedux.runtime.library import part
+from dedux.runtime.spreading import Scheduler
 from dedux.spec import load
 from dedux.training.align.settings import Settings
 from dedux.training.align.training import LINKS
@@ -21,15 +23,20 @@ Method = Callable[[Floats, Floats], Links]
 
 
 def decode(
-    forward: TiedModel, reverse: TiedModel, settings: Settings, threads: int | None
+    forward: TiedModel,
+    reverse: TiedModel,
+    settings: Settings,
+    threads: int | None,
+    scheduler: Scheduler,
 ) -> Integers:
     """A row for each link: its pair, its source position and its target position."""
     method = _method(settings)
+    steps = [(model.step([LINKS]), model.arrays_of(LINKS)[0]) for model in (forward, reverse)]
 
-    def links(chunk: Chunk) -> Integers:
+    def links(chunk: Chunk, *shares: Share) -> Integers:
         posteriors = [
-            model.uses(chunk, [LINKS]).counts[model.arrays_of(LINKS)[0]]
-            for model in (forward, reverse)
+            step(chunk, share).counts[array]
+            for (step, array), share in zip(steps, shares, strict=True)
         ]
         found, start = [], 0
         for run in chunk.runs:
@@ -39,7 +46,8 @@ def decode(
             found.append(np.stack([run.inputs[pair], i, j], axis=1, dtype=np.int32))
         return np.concatenate(found)
 
-    return np.concatenate(list(map_chunks(links, forward.corpus, threads)))
+    chosen = map_chunks(links, [forward, reverse], threads, scheduler)
+    return np.concatenate([found for _, found in chosen])
 
 
 def _method(settings: Settings) -> Method:
@@ -47,14 +55,18 @@ def _method(settings: Settings) -> Method:
     if settings.method == "posterior":
         return lambda forward, reverse: forward * reverse > threshold**2
     if settings.method == "itg":
-        # Its blocks are few, which suits the agenda.
-        itg = load("itg_links", without_passes="kernel")
         return lambda forward, reverse: np.stack(
-            [best_itg_links(itg, gains) for gains in np.sqrt(forward * reverse) - threshold]
+            [best_itg_links(_itg(), gains) for gains in np.sqrt(forward * reverse) - threshold]
         )
     return lambda forward, reverse: symmetrise(
         _likeliest(forward, 1), _likeliest(reverse, 2), settings.method
     )
+
+
+@cache
+def _itg() -> Model:
+    """Its blocks are few, which suits the agenda."""
+    return load("itg_links", without_passes="kernel")
 
 
 def _likeliest(posteriors: Floats, axis: int) -> Links:

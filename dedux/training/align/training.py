@@ -15,6 +15,7 @@ from dedux.learning.grounding import Untieable
 from dedux.learning.rows import Rows
 from dedux.learning.tied import TiedModel
 from dedux.learning.totals import Counts
+from dedux.runtime.spreading import Scheduler
 from dedux.spec import Spec
 from dedux.training.align.settings import Settings
 from dedux.training.align.stems import StemPrior
@@ -29,7 +30,11 @@ Pair = tuple[TiedModel, TiedModel]
 
 
 def train(
-    corpus: Corpus, settings: Settings, threads: int | None, report: Callable[[str], None]
+    corpus: Corpus,
+    settings: Settings,
+    threads: int | None,
+    report: Callable[[str], None],
+    scheduler: Scheduler = None,
 ) -> Pair:
     """The last model, in the forward direction and then in reverse."""
     stages = [(Spec(name), iterations) for name, iterations in settings.schedule()]
@@ -46,9 +51,9 @@ def train(
             prior = StemPrior(corpus, rows, settings.stem_length)
         for number in range(1, iterations + 1):
             found = (
-                agreed_counts(*models, LINKS, threads)
+                agreed_counts(*models, LINKS, threads, scheduler)
                 if settings.agreement
-                else [model.counts(threads) for model in models]
+                else [model.counts(threads, scheduler) for model in models]
             )
             for side, (model, counts) in enumerate(zip(models, found, strict=True)):
                 share = settings.unaligned or _share_unaligned(counts, len(corpus.words[1 - side]))

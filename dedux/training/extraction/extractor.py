@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, count, takewhile
 from operator import attrgetter
 from os import PathLike
@@ -55,6 +55,10 @@ class Extractor:
                     f"{name!r} cannot name a feature: it is taken, or holds a space, =, ; or |"
                 )
         self.keeps_occurrences = keep_occurrences or bool(self.user_features)
+        self._options: dict[str, Any] = {
+            "keep_occurrences": keep_occurrences,
+            "cache_size": cache_size,
+        }
         native = library()
         features = [_standard_features().index(name) for name in self.settings.features]
         fields = vars(self.settings) | {
@@ -71,6 +75,10 @@ class Extractor:
             ),
             native.c.dx_extractor_free,
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        again = partial(Extractor, user_features=self.user_features, **self._options)
+        return again, (self.index, self.settings)
 
     def __repr__(self) -> str:
         return f"Extractor({self.index!r}, {self.settings!r})"

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from dedux.errors import ModelError
@@ -52,6 +53,7 @@ class Index:
     def __init__(self, file: str | PathLike[str] | bytes) -> None:
         name = "the index" if isinstance(file, bytes) else str(file)
         data = file if isinstance(file, bytes) else _map(file)
+        self._file = file if isinstance(file, bytes) else Path(file).absolute()
         lines = data[: 1 << 13].split(b"\n", 2)
         if len(lines) < 3 or not lines[0].startswith(_MAGIC):
             raise ModelError(f"{name}: expected a file written by `dedux extract index`")
@@ -119,6 +121,9 @@ class Index:
             and self._facts.keys() >= {"summary", "holds_phrase_pairs"}
             and native.c.dx_bitext_is_sound(self.as_struct(), [sizes])
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (self._file,)
 
     def __len__(self) -> int:
         return len(self.integers("source.starts")) - 1

@@ -1,6 +1,6 @@
 """The C in native/extract/, and the constants that an index shares with it."""
 
-from dedux.runtime.library import Core, core, part
+from dedux.runtime.library import Core, part
 
 MAX_SPAN = 32
 MAX_GAPS = 4
@@ -11,5 +11,4 @@ PAIR_HASH = 0x9E3779B97F4A7C15
 
 
 def library() -> Core:
-    core()  # whose arenas and grammar reader it calls
     return part("extract")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dedux.errors import InputError, OptionError
+from dedux.errors import InputError, LimitError, OptionError
 from dedux.formats.lattices import Lattice
 from dedux.runtime.library import Pointer
 from dedux.runtime.wire import to_bytes, to_text
@@ -145,7 +145,7 @@ class Rules:
     def call(self, function: Callable[..., bool], *arguments: Any) -> None:
         if not function(self._pointer, *arguments):
             message = self._native.ffi.string(self._native.c.dx_rules_fault(self._pointer))
-            raise InputError(f"extracting rules: {to_text(message)}")
+            raise LimitError(f"extracting rules: {to_text(message)}")
 
     @cached_property
     def _arrays(self) -> Pointer:

@@ -12,9 +12,8 @@ from dedux.formats.blocks import BLOCK_FORMATS, group_inputs
 from dedux.formats.inputs import read_lattice
 from dedux.formats.lattices import Lattice
 from dedux.formats.markup import parse_segment
-from dedux.options import RunOptions, require_count
-from dedux.runtime.library import available_cores
-from dedux.runtime.threads import ordered_map
+from dedux.options import RunOptions
+from dedux.runtime.threads import ordered_map, thread_count
 from dedux.training.extraction.extractor import Extractor, UserFeature
 from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import BOUNDARY, library
@@ -69,7 +68,7 @@ def write_grammar(
         return len(rules), rules.encoded(format)
 
     total, arrays = 0, _as_one_lattice(extractor, lattices)
-    shares = ordered_map(write_share, _shares(arrays), _threads(threads))
+    shares = ordered_map(write_share, _shares(arrays), thread_count(threads))
     with open_output(out) as file, closing(shares):
         for count, text in shares:
             total += count
@@ -113,13 +112,7 @@ def write_each_grammar(
             file.write(rules.encoded(format))
         return f'<seg grammar={quote}{path}{quote} id="{number}"> {text} </seg>'
 
-    return ordered_map(write_one, range(len(given)), _threads(threads))
-
-
-def _threads(threads: int | None) -> int:
-    if threads is not None:
-        require_count("--threads", threads)
-    return min(threads or available_cores(), 1024)
+    return ordered_map(write_one, range(len(given)), thread_count(threads))
 
 
 def _read_inputs(inputs: Lines, input_format: str) -> list[tuple[str, Lattice]]:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from dedux.errors import InputError
 from dedux.model import Model
 from dedux.results import Derivation
+from dedux.runtime.spreading import Scheduler
 from dedux.semirings import Reading
 from dedux.training.output import open_output
 from dedux.training.progress import Progress
@@ -25,6 +26,7 @@ class Pass:
     candidates: Pool  # each sentence's best first
     names: list[str]  # of the columns from 1
     underivable: int  # the inputs that failed or had no derivation
+    failed: int
 
     def save(self, path: Path) -> None:
         pool = self.candidates
@@ -38,6 +40,7 @@ class Pass:
                 starts=pool.features.indptr,
                 names=np.array(self.names, str),
                 underivable=self.underivable,
+                failed=self.failed,
             )
 
     @classmethod
@@ -47,7 +50,7 @@ class Pass:
             entries = (saved["values"].astype(np.float64), saved["columns"], saved["starts"])
             features = csr_array(entries, (len(sentences), len(names) + 1))
             pool = Pool(objective, sentences, features, saved["statistics"])
-            return cls(pool, names, int(saved["underivable"]))
+            return cls(pool, names, int(saved["underivable"]), int(saved["failed"]))
 
 
 @dataclass(frozen=True)
@@ -57,15 +60,21 @@ class Decoder:
     objective: Objective
     k_best: int
     fixed: Collection[str]
-    threads: int
+    threads: int | None
     progress: Progress
+    scheduler: Scheduler = None
 
     def run(self, known: list[str]) -> Pass:
         """Features that are not yet `known` get the next columns."""
         numbers = {name: number for number, name in enumerate(known, 1)}
         counts, sizes, columns, values, scores, statistics, errors = [], [], [], [], [], [], []
         results = self.model.run_many(
-            self.inputs, self.threads, k_best=self.k_best, unique_k_best=True, fixed_beams=True
+            self.inputs,
+            self.threads,
+            self.scheduler,
+            k_best=self.k_best,
+            unique_k_best=True,
+            fixed_beams=True,
         )
         underivable = 0
         for sentence, result in enumerate(self.progress.track(results, len(self.inputs))):
@@ -94,7 +103,7 @@ class Decoder:
             self._with_untuned_part(features, list(numbers), scores),
             np.concatenate(statistics),
         )
-        return Pass(pool, list(numbers), underivable)
+        return Pass(pool, list(numbers), underivable, len(errors))
 
     def _with_untuned_part(
         self, features: csr_array, names: list[str], scores: list[float]

@@ -1,9 +1,8 @@
 """Minimum error rate training (Och 2003): exact line searches, from several starting points."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
+from dedux.runtime.threads import thread_pool
 from dedux.training.native import Floats, call
 from dedux.training.tuning.pool import Pool
 
@@ -61,6 +60,6 @@ def mert(pool: Pool, weights: Floats, rng: np.random.Generator, threads: int) ->
     starts = np.tile(weights, (STARTS, 1))
     spread = _size(pool, weights) / (2 * len(free))
     starts[1:, free] += rng.normal(0, spread, (STARTS - 1, len(free)))
-    with ThreadPoolExecutor(threads) as workers:
+    with thread_pool(threads) as workers:
         peaks = workers.map(_climb, [pool] * STARTS, starts, rng.spawn(STARTS))
         return max(peaks, key=lambda peak: peak[0])[1]

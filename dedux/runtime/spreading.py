@@ -1,0 +1,44 @@
+"""Chooses where a stream of work is done: on this machine's threads, or on a cluster."""
+
+from collections.abc import Callable, Generator, Iterable
+from importlib.util import find_spec
+from typing import Any, TypeAlias, TypeVar
+
+from dedux.errors import OptionError
+from dedux.runtime.threads import READ_AHEAD, ordered_map, thread_count
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+Scheduler: TypeAlias = Any  # a Dask scheduler's address, a distributed.Client, or None
+
+
+def check_scheduler(scheduler: Scheduler) -> None:
+    if scheduler is None:
+        return
+    if not find_spec("distributed"):
+        raise OptionError("--scheduler needs Dask: pip install 'dask[distributed]'")
+    from distributed import Client
+
+    # Given no address, Dask would start a cluster of its own.
+    if not (isinstance(scheduler, Client) or (isinstance(scheduler, str) and scheduler.strip())):
+        raise OptionError(
+            f"--scheduler takes an address such as tcp://host:8786, not {scheduler!r}"
+        )
+
+
+def spread(
+    function: Callable[[In], Out],
+    inputs: Iterable[In],
+    threads: int | None,
+    scheduler: Scheduler,
+    read_ahead: int = READ_AHEAD,
+) -> Generator[Out, None, None]:
+    """In order. For a cluster, the function, the inputs and the outcomes are pickled."""
+    count = thread_count(threads)
+    if scheduler is None:
+        return ordered_map(function, inputs, count, read_ahead)
+    check_scheduler(scheduler)
+    from dedux.cluster.mapping import map_on_cluster
+
+    return map_on_cluster(function, inputs, scheduler, threads, read_ahead)
