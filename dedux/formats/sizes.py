@@ -44,7 +44,7 @@ def check_bytes(text: object, options: RunOptions) -> None:
 
 
 class SizeGuard:
-    """With no interface, the work is taken to be linear in the input."""
+    """With no interface, the input is taken to be for a decoder."""
 
     def __init__(self, interface: Interface | None = None) -> None:
         self.interface = interface
@@ -52,7 +52,7 @@ class SizeGuard:
     @cached_property
     def usual_length(self) -> int:
         if self.interface is None:
-            return LINEAR_LENGTH
+            return LEAST_LENGTH
         from dedux.analysis.cost import cost
         from dedux.spec import Spec
 

@@ -1,11 +1,14 @@
 """`dedux extract`."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
 import click
 
+from dedux.cli.flags import limit_flags
+from dedux.errors import LimitError
 from dedux.options import INPUT_FORMATS, flag
 from dedux.training.extraction import (
     PRESETS,
@@ -17,6 +20,7 @@ from dedux.training.extraction import (
     write_each_grammar,
     write_grammar,
 )
+from dedux.training.extraction.extractor import EXTRACTION_LIMITS
 from dedux.training.extraction.ghkm import extract_ghkm
 from dedux.training.extraction.ghkm.formats import FORMATS as TREE_FORMATS
 from dedux.training.extraction.ghkm.fragments import MAX_UNALIGNED
@@ -219,6 +223,15 @@ def _write(
         "reordering": orient_by
     }
     settings = choose_settings(preset, {name: x for name, x in changes.items() if x is not None})
+    given = {name: flags.pop(name) for name in EXTRACTION_LIMITS}
+    refused: set[str] = set()
+
+    def refuse(error: LimitError) -> None:
+        if str(error) not in refused:
+            click.echo(f"dedux: error: {error}", err=True)
+        refused.add(str(error))
+
+    flags |= {"limits": {name: x for name, x in given.items() if x is not None}, "refused": refuse}
     opened = _open_index(index, bitext)
     if each:
         keeps = flags["format"] in OCCURRENCE_FORMATS
@@ -227,10 +240,16 @@ def _write(
             extractor, inputs or "-", each, leave_one_out=leave_one_out, **flags
         )
         write_lines(out, lines)
-        return
-    # A pipe can be read only once.
-    flags["inputs"] = read_sentences(inputs) if inputs and reordering else inputs
-    click.echo(f"{write_grammar(opened, out, settings, **flags)} rules", err=True)
+    else:
+        # A pipe can be read only once.
+        flags["inputs"] = read_sentences(inputs) if inputs and reordering else inputs
+        click.echo(f"{write_grammar(opened, out, settings, **flags)} rules", err=True)
     if reordering:
         flags["format"] = "reordering"
         write_grammar(opened, reordering, settings, **flags)
+    if refused:
+        sys.exit(1)
+
+
+for command in (_hiero, _phrases):
+    command.params += [x for x in limit_flags() if x.name in EXTRACTION_LIMITS]

@@ -11,8 +11,10 @@ from typing import Any
 from dedux.errors import OptionError
 from dedux.formats.inputs import read_lattice
 from dedux.formats.lattices import Lattice
+from dedux.formats.sizes import SizeGuard
 from dedux.options import RunOptions
 from dedux.runtime.library import Pointer
+from dedux.runtime.oversight import Allowance
 from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import EPSILON, UNKNOWN_WORD, library
 from dedux.training.extraction.rules import Rules
@@ -22,6 +24,8 @@ from dedux.training.extraction.settings import (
     Settings,
     choose_settings,
 )
+
+EXTRACTION_LIMITS = ("max_input_length", "max_lattice_arcs", "max_memory", "max_seconds")
 
 UserFeature = Callable[[Rules], Any]  # gives a number for each rule
 
@@ -83,15 +87,19 @@ class Extractor:
     def __repr__(self) -> str:
         return f"Extractor({self.index!r}, {self.settings!r})"
 
-    def rules(self, given: Any, input_format: str = "auto", leave_out: int | None = None) -> Rules:
+    def rules(
+        self, given: Any, input_format: str = "auto", leave_out: int | None = None, **limits: Any
+    ) -> Rules:
         """The rules of a sentence, a list of words, or any path of a lattice.
 
-        No rule is read from the sentence numbered `leave_out`.
+        No rule is read from the sentence numbered `leave_out`. The limits are those of a run.
         """
-        options = RunOptions(input_format=input_format)
+        options = reading_options(input_format, limits)
         if leave_out is not None and leave_out not in range(len(self.index)):
             raise OptionError(f"the index has no sentence {leave_out!r} to leave out")
-        return self.supply(read_lattice(given, input_format), options.max_memory, leave_out)
+        lattice = read_within_limits(given, options)
+        with Allowance(options.max_seconds, options.max_memory):
+            return self.supply(lattice, options.max_memory, leave_out)
 
     def supply(self, lattice: Lattice, max_memory: int, leave_out: int | None = None) -> Rules:
         ffi = library().ffi
@@ -131,6 +139,17 @@ class Extractor:
         for name, feature in self.user_features.items():
             rules.add_feature(name, feature(rules))
         return rules
+
+
+def reading_options(input_format: str, limits: Mapping[str, Any]) -> RunOptions:
+    for name in limits.keys() - EXTRACTION_LIMITS:
+        raise OptionError(f"`{name}` is not one of the limits {', '.join(EXTRACTION_LIMITS)}")
+    return RunOptions(input_format=input_format, **limits)
+
+
+def read_within_limits(given: Any, options: RunOptions) -> Lattice:
+    SizeGuard().check_lattice(given, options.input_format, options)
+    return read_lattice(given, options.input_format)
 
 
 @cache

@@ -1,20 +1,26 @@
 """Grammars and phrase tables as files: for the whole bitext, for some inputs, or one for each."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from dedux.errors import InputError, OptionError
+from dedux.errors import InputError, LimitError, OptionError
 from dedux.formats.blocks import BLOCK_FORMATS, group_inputs
-from dedux.formats.inputs import read_lattice
 from dedux.formats.lattices import Lattice
 from dedux.formats.markup import parse_segment
 from dedux.options import RunOptions
+from dedux.runtime.oversight import Allowance
 from dedux.runtime.threads import ordered_map, thread_count
-from dedux.training.extraction.extractor import Extractor, UserFeature
+from dedux.training.extraction.extractor import (
+    Extractor,
+    UserFeature,
+    read_within_limits,
+    reading_options,
+)
 from dedux.training.extraction.index import Index
 from dedux.training.extraction.native import BOUNDARY, library
 from dedux.training.extraction.rules import OCCURRENCE_FORMATS, check_format
@@ -30,6 +36,9 @@ STARTS_IN_A_SHARE = 500
 MAX_SHARES = 61
 NO_MEMORY_LIMIT = 0
 
+Refusal = Callable[[LimitError], None]
+_T = TypeVar("_T")
+
 
 def write_grammar(
     index: Index | str | PathLike[str],
@@ -41,12 +50,16 @@ def write_grammar(
     input_format: str = "auto",
     user_features: Mapping[str, UserFeature] | None = None,
     threads: int | None = None,
+    limits: Mapping[str, Any] | None = None,
+    refused: Refusal | None = None,
     **changes: Any,
 ) -> int:
     """Writes each rule of the bitext once, or only those for `inputs`. Returns how many.
 
     The formats are `cdec`, `moses`, and for phrases Moses's `reordering` table and its extracted
     `pairs` and `orientations`. `settings` and `changes` are as for an Extractor.
+
+    An input past one of the `limits` raises LimitError, unless there is a `refused` to be told.
     """
     settings = choose_settings(settings, changes)
     check_format(format, settings)
@@ -61,7 +74,10 @@ def write_grammar(
         keep_occurrences=format in OCCURRENCE_FORMATS,
         cache_size=0,  # each source side is met once
     )
-    lattices = None if inputs is None else [x for _, x in _read_inputs(inputs, input_format)]
+    lattices = None
+    if inputs is not None:
+        given = _read_inputs(inputs, reading_options(input_format, limits or {}))
+        lattices = [x for _, x in filter(None, map(partial(_unless_refused, refused), given))]
 
     def write_share(query: dict[str, Any]) -> tuple[int, bytes]:
         rules = extractor.find(query, None, NO_MEMORY_LIMIT)
@@ -85,10 +101,13 @@ def write_each_grammar(
     input_format: str = "auto",
     leave_one_out: bool = False,
     threads: int | None = None,
+    limits: Mapping[str, Any] | None = None,
+    refused: Refusal | None = None,
 ) -> Iterator[str]:
     """Writes `folder`/grammar.N for input N, and yields the input in markup that names that file.
 
     With `leave_one_out`, the inputs are the bitext's source, and none gets rules from its own pair.
+    `limits` and `refused` are as for `write_grammar`; a refused input yields an empty line.
     """
     check_format(format, extractor.settings)
     if input_format in BLOCK_FORMATS:
@@ -97,7 +116,8 @@ def write_each_grammar(
     quote = "'" if '"' in str(folder) else '"'
     if quote in str(folder) or "\n" in str(folder):
         raise OptionError(f"markup cannot name the folder {folder}; choose a plainer name")
-    given, limit = _read_inputs(inputs, input_format), RunOptions().max_memory
+    options = reading_options(input_format, limits or {})
+    given = _read_inputs(inputs, options)
     if leave_one_out and len(given) > len(extractor.index):
         raise OptionError(
             f"to leave one out, input N must be sentence N of the bitext, but there are "
@@ -105,27 +125,47 @@ def write_each_grammar(
         )
     folder.mkdir(parents=True, exist_ok=True)
 
-    def write_one(number: int) -> str:
-        (text, lattice), path = given[number], folder / f"grammar.{number}"
-        rules = extractor.supply(lattice, limit, number if leave_one_out else None)
+    def write_one(number: int) -> str | LimitError:
+        if isinstance(read := given[number], LimitError):
+            return read
+        (text, lattice), path = read, folder / f"grammar.{number}"
+        try:
+            with Allowance(options.max_seconds, options.max_memory):
+                left_out = number if leave_one_out else None
+                rules = extractor.supply(lattice, options.max_memory, left_out).encoded(format)
+        except LimitError as error:
+            return LimitError(f"{_place(inputs, number)}: {error}")
         with open_output(path) as file:
-            file.write(rules.encoded(format))
+            file.write(rules)
         return f'<seg grammar={quote}{path}{quote} id="{number}"> {text} </seg>'
 
-    return ordered_map(write_one, range(len(given)), thread_count(threads))
+    lines = ordered_map(write_one, range(len(given)), thread_count(threads))
+    return (_unless_refused(refused, line) or "" for line in lines)
 
 
-def _read_inputs(inputs: Lines, input_format: str) -> list[tuple[str, Lattice]]:
-    RunOptions(input_format=input_format)  # which checks it
-    lines, read = read_sentences(inputs), []
-    for number, text in enumerate(group_inputs(lines, input_format)):
+def _unless_refused(refused: Refusal | None, outcome: _T | LimitError) -> _T | None:
+    if not isinstance(outcome, LimitError):
+        return outcome
+    if refused is None:
+        raise outcome
+    refused(outcome)
+    return None
+
+
+def _place(inputs: Lines, number: int) -> str:
+    return f"{name_of(inputs, 'the inputs')}, input {number + 1}"
+
+
+def _read_inputs(inputs: Lines, options: RunOptions) -> list[tuple[str, Lattice] | LimitError]:
+    form, read = options.input_format, list[tuple[str, Lattice] | LimitError]()
+    for number, text in enumerate(group_inputs(read_sentences(inputs), form)):
         try:
-            text = text if input_format in ("text", *BLOCK_FORMATS) else parse_segment(text).text
-            read.append((text, read_lattice(text, input_format)))
+            text = text if form in ("text", *BLOCK_FORMATS) else parse_segment(text).text
+            read.append((text, read_within_limits(text, options)))
+        except LimitError as error:
+            read.append(LimitError(f"{_place(inputs, number)}: {error}"))
         except InputError as error:
-            raise InputError(
-                f"{name_of(inputs, 'the inputs')}, input {number + 1}: {error}"
-            ) from None
+            raise InputError(f"{_place(inputs, number)}: {error}") from None
     return read
 
 
