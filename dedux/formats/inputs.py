@@ -262,7 +262,9 @@ def split_pair(given: Any) -> tuple[Sequence[str], Sequence[str]]:
 def read_lattice(
     given: Any, input_format: str, symbols: Mapping[str, str] | None = None
 ) -> Lattice:
-    """A sentence, a list of words, a line of PLF, or the lines of a network or a lattice."""
+    """A Lattice, a sentence, a list of words, a line of PLF, or a network's or lattice's lines."""
+    if isinstance(given, Lattice):
+        return given
     if (
         not isinstance(given, str)
         or input_format == "text"
