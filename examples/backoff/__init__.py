@@ -1,0 +1,1 @@
+"""Morphological back-off (Dyer 2007)."""

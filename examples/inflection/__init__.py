@@ -1,0 +1,1 @@
+"""Inflection prediction (Minkov, Toutanova and Suzuki 2007)."""

@@ -1,0 +1,1 @@
+"""Speech translation from lattices and confusion networks."""
