@@ -33,6 +33,7 @@ static bool add_string(DxForm *form, const DxChart *chart, const DxEdge *edge, i
 static bool collects(DxForm *form, const DxChart *chart, const DxEdge *edge, DxSteps steps) {
     const DxStep *step = steps.at, *end = step + steps.count;
     if (step != end && step->operation == DX_SPLICE) form->tuple = step++->a;
+    if (step != end && step->operation == DX_SPLICE) form->nested = step++->a;
     for (; step != end; step += 2)
         if (step->operation != DX_JOIN || step[1].operation != DX_END ||
             !add_string(form, chart, edge, step->a))
@@ -50,7 +51,7 @@ static bool concatenates(DxForm *form, const DxChart *chart, const DxEdge *edge,
 
 static DxForm find_form(DxCubes *cubes, const DxEdge *edge, const DxItem *head) {
     const DxChart *chart = cubes->chart;
-    DxForm form = {DX_OTHER_FORM, {-1, -1}, -1, -1, 0, NULL};
+    DxForm form = {DX_OTHER_FORM, {-1, -1}, -1, -1, -1, 0, NULL};
     if (edge->tail_count > 64) return form;
     for (int i = 0; i < edge->tail_count; i++)
         form.silent_tails |= (uint64_t)(dx_shape(chart, edge->tails[i]) == DX_SILENT) << i;
@@ -96,12 +97,22 @@ DX_INLINE double silent_score(const DxEdge *edge, const DxForm *form) {
     return score;
 }
 
+DX_INLINE bool add_to_way(DxWay *way, uint32_t node) {
+    if (!node || way->nodes[1]) return false;
+    way->nodes[way->nodes[0] != 0] = node;
+    return true;
+}
+
 DX_INLINE bool extend_way(DxWay *way, const DxEdge *edge, const DxForm *form) {
-    for (int i = 0; i < 2 && form->strings[i] >= 0; i++) {
-        uint32_t node = edge->tails[form->strings[i]]->slot;
-        if (!node || way->nodes[1]) return false;
-        way->nodes[way->nodes[0] != 0] = node;
-    }
+    for (int i = 0; i < 2 && form->strings[i] >= 0; i++)
+        if (!add_to_way(way, edge->tails[form->strings[i]]->slot)) return false;
+    return true;
+}
+
+DX_INLINE bool join_ways(DxWay *way, DxWay next) {
+    way->weight += next.weight;
+    for (int i = 0; i < 2 && next.nodes[i]; i++)
+        if (!add_to_way(way, next.nodes[i])) return false;
     return true;
 }
 
@@ -114,17 +125,21 @@ DX_INLINE bool collect(DxCubes *cubes, DxItem *item) {
         DxForm own;
         const DxForm *form = form_of(cubes, edge, item, &own);
         if (form->kind != DX_COLLECTS) return false;
-        bool extends = form->tuple >= 0;
-        DxWays earlier = extends ? ways_of(edge->tails[form->tuple]) : (DxWays){.count = 1};
-        if (!earlier.count || count + earlier.count > MAX_WAYS) return false;
-        depth = DX_MAX(depth, earlier.depth + 1);
+        DxWays earlier = dx_ways_of_tail(edge, form->tuple);
+        DxWays nested = dx_ways_of_tail(edge, form->nested);
+        if (!earlier.count || !nested.count || count + earlier.count * nested.count > MAX_WAYS)
+            return false;
+        depth = DX_MAX(depth, DX_MAX(earlier.depth, nested.depth) + 1);
         double score = silent_score(edge, form);
-        for (uint32_t i = 0; i < earlier.count; i++) {
-            DxWay way = extends ? cubes->ways.at[earlier.first + i] : (DxWay){0};
-            way.weight += score;
-            if (!extend_way(&way, edge, form)) return false;
-            cubes->ways.at[first + count++] = way;
-        }
+        for (uint32_t k = 0; k < nested.count; k++)
+            for (uint32_t i = 0; i < earlier.count; i++) {
+                DxWay way = form->tuple >= 0 ? cubes->ways.at[earlier.first + i] : (DxWay){0};
+                way.weight += score;
+                if (form->nested >= 0 && !join_ways(&way, cubes->ways.at[nested.first + k]))
+                    return false;
+                if (!extend_way(&way, edge, form)) return false;
+                cubes->ways.at[first + count++] = way;
+            }
     }
     if (depth > MAX_COLLECTING_DEPTH) return false;
     item->value.searched.ways = (DxWays){(uint32_t)first, (uint16_t)count, (uint16_t)depth};

@@ -61,6 +61,7 @@ typedef struct {
     enum { DX_UNKNOWN_FORM, DX_CONCATENATES, DX_APPLIES, DX_COLLECTS, DX_OTHER_FORM } kind;
     int strings[2];
     int tuple;    /* whose strings come first */
+    int nested;   /* a tuple whose strings come next, if it collects */
     int template; /* the tail that is applied */
     uint64_t silent_tails;
     const DxTemplates *templates; /* if it concatenates */
@@ -88,6 +89,11 @@ void dx_take_in(DxCubes *cubes, DxItems items);
 /* Likewise for one that yields, which is sure to get a node. */
 uint32_t dx_node_of(DxCubes *cubes, DxItem *item);
 DxForm dx_form_of(DxCubes *cubes, const DxEdge *edge, const DxItem *head);
+
+/* A tail that is not there, -1, has one way, to collect nothing. */
+DX_INLINE DxWays dx_ways_of_tail(const DxEdge *edge, int tail) {
+    return tail < 0 ? (DxWays){.count = 1} : edge->tails[tail]->value.searched.ways;
+}
 
 DX_INLINE const uint32_t *dx_cube_nodes(const DxCube *cube, int *count) {
     *count = cube->templates ? 2 : cube->edge->tail_count;

@@ -76,7 +76,8 @@ static DxItem *collector(Exporter *exporter, const DxItem *origin, uint32_t way,
                          int count) {
     for (const DxEdge *edge = origin->edges;; edge = edge->next) {
         DxForm form = dx_form_of(exporter->cubes, edge, origin);
-        uint32_t ways = form.tuple < 0 ? 1 : edge->tails[form.tuple]->value.searched.ways.count;
+        DxWays nested = dx_ways_of_tail(edge, form.nested);
+        uint32_t earlier = dx_ways_of_tail(edge, form.tuple).count, ways = earlier * nested.count;
         if (way >= ways) {
             way -= ways;
             continue;
@@ -85,9 +86,16 @@ static DxItem *collector(Exporter *exporter, const DxItem *origin, uint32_t way,
         DxEdge *copy = add_edge(exporter, item, edge, 0);
         for (int i = 2; i--;)
             if (form.strings[i] >= 0) copy->tails[form.strings[i]] = strings[--count];
+        if (form.nested >= 0) {
+            const uint32_t *nodes = exporter->cubes->ways.at[nested.first + way / earlier].nodes;
+            int own = !!nodes[0] + !!nodes[1];
+            count -= own;
+            copy->tails[form.nested] =
+                collector(exporter, edge->tails[form.nested], way / earlier, strings + count, own);
+        }
         if (form.tuple >= 0)
             copy->tails[form.tuple] =
-                collector(exporter, edge->tails[form.tuple], way, strings, count);
+                collector(exporter, edge->tails[form.tuple], way % earlier, strings, count);
         return item;
     }
 }
