@@ -66,8 +66,8 @@ typedef struct {
 } DxCorpusSizes;
 
 typedef struct {
-    DxCorpusSizes source, target;
-    int64_t links, word_pairs;
+    DxCorpusSizes source, target, labels;
+    int64_t links, word_pairs, constituents;
 } DxBitextSizes;
 
 /* The extractor trusts a bitext that passes. The caller checks that the arrays have these sizes. */

@@ -13,14 +13,20 @@ static bool are_offsets(const int32_t *offsets, int64_t count, int64_t total) {
     return rises && offsets[0] == 0 && offsets[count] == total;
 }
 
-static bool has_sound_words(const DxCorpus *corpus, const DxCorpusSizes *sizes) {
+static bool has_sound_spellings(const DxCorpus *corpus, const DxCorpusSizes *sizes) {
     const int64_t *first = corpus->first_letter;
     if (first[0] || first[sizes->words] != sizes->letters) return false;
     for (int64_t word = 0; word < sizes->words; word++)
         if (first[word + 1] <= first[word] || first[word + 1] > sizes->letters ||
-            corpus->spellings[first[word + 1] - 1] != '\n' ||
-            !is_probability(corpus->given_null[word]))
+            corpus->spellings[first[word + 1] - 1] != '\n')
             return false;
+    return true;
+}
+
+static bool has_sound_words(const DxCorpus *corpus, const DxCorpusSizes *sizes) {
+    if (!has_sound_spellings(corpus, sizes)) return false;
+    for (int64_t word = 0; word < sizes->words; word++)
+        if (!is_probability(corpus->given_null[word])) return false;
     bool is_sound = are_offsets(corpus->first_suffix, sizes->words, sizes->suffixes);
     for (int64_t i = 0; i < sizes->suffixes; i++)
         is_sound &=
@@ -81,6 +87,21 @@ static bool is_soundly_linked(const DxBitext *bitext) {
     return !ends;
 }
 
+static bool has_sound_constituents(const DxBitext *bitext, const DxBitextSizes *sizes) {
+    if (!has_sound_spellings(&bitext->labels, &sizes->labels) ||
+        !are_offsets(bitext->first_constituent, bitext->target.size, sizes->constituents))
+        return false;
+    bool is_sound = sizes->labels.words <= 1 << DX_LABEL_BITS;
+    for (int32_t label = 0; is_sound && label < sizes->labels.words; label++)
+        is_sound = dx_spelling(&bitext->labels, label).size <= LONGEST_LABEL;
+    for (int64_t i = 0; i < sizes->constituents; i++) {
+        DxConstituent own = bitext->constituents[i];
+        is_sound &= own.high >= 0 && own.high < bitext->target.size && own.label > 0 &&
+                    own.label < sizes->labels.words;
+    }
+    return is_sound;
+}
+
 bool dx_bitext_is_sound(const DxBitext *bitext, const DxBitextSizes *sizes) {
     bool is_sound =
         has_sound_text(&bitext->source, bitext->sentence_count, sizes->source.words) &&
@@ -89,7 +110,8 @@ bool dx_bitext_is_sound(const DxBitext *bitext, const DxBitextSizes *sizes) {
         has_sound_words(&bitext->target, &sizes->target) &&
         are_offsets(bitext->first_word_pair, 1ll << bitext->bucket_bits, sizes->word_pairs) &&
         are_offsets(bitext->first_link, bitext->source.size, sizes->links) &&
-        is_soundly_linked(bitext);
+        is_soundly_linked(bitext) &&
+        (!bitext->first_constituent || has_sound_constituents(bitext, sizes));
     for (int64_t i = 0; i < sizes->word_pairs; i++)
         is_sound &= is_probability(bitext->word_pairs[i].target_given_source) &&
                     is_probability(bitext->word_pairs[i].source_given_target);

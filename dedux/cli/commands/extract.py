@@ -185,6 +185,18 @@ def _score(**flags: Any) -> None:
     show_default=True,
     help="cdec is for the spec string_to_tree, and t2s for tree_to_string.",
 )
+@click.option(
+    "--max-scope",
+    metavar="N",
+    default=0,
+    help="Drop rules whose string side has more boundaries with no word beside them; 3 is usual.",
+)
+@click.option(
+    "--min-abstract",
+    metavar="N",
+    default=1,
+    help="Drop rules whose string side has no word, if they are seen fewer times.",
+)
 @click.option("--binarize", is_flag=True, help="Split rules into ones with two gaps, if possible.")
 @click.option("--keep-case", is_flag=True, help="Do not lower-case as the format usually does.")
 @OUT

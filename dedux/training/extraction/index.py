@@ -115,6 +115,16 @@ class Index:
                 f"{side}.spellings": letters,
                 f"{side}.first_letter": 8 * (words + 1),
             }
+        if self.has_trees:
+            spellings = bytes(self._arrays["labels.spellings"])
+            sizes["labels"] = (spellings.count(b"\n"), len(spellings), 0)
+            sizes["constituents"] = found["constituents"] // 8
+            expected |= {
+                "first_constituent": found["target.text"] + 4,
+                "constituents": 8 * sizes["constituents"],
+                "labels.spellings": len(spellings),
+                "labels.first_letter": 8 * (sizes["labels"][0] + 1),
+            }
         native = library()
         return (
             found == expected

@@ -21,7 +21,8 @@ class VirtualRules(dict[FlatRule, str]):
 
 def split_rule(rule: FlatRule, virtual: VirtualRules | None = None) -> FlatRule | None:
     """The rule with at most two gaps, whose parts are added to `virtual`. None if there is none."""
-    if virtual is not None and not split_rule(rule):
+    # Any three gaps can be joined. More may fail halfway, which must add nothing.
+    if virtual is not None and len(rule.gaps) > 3 and not split_rule(rule):
         return None
     virtual = VirtualRules() if virtual is None else virtual
     while len(rule.gaps) > 2:

@@ -36,7 +36,7 @@ class TreeGrammar:
         summary = f"{len(self.counts)} rules from {self.pairs} pairs{skipped}"
         if not self.binarizes:
             return summary
-        long = sum(not split_rule(flatten(rule)) for rule in self.counts)
+        long = sum(len(x.string) > 3 and not split_rule(flatten(x)) for x in self.counts)
         return f"{summary}; {long} cannot be binarised, and are kept whole"
 
     def lines(self) -> list[str]:
@@ -58,6 +58,8 @@ def extract_ghkm(
     max_unaligned: int = MAX_UNALIGNED,
     string_first: bool = False,
     keep_case: bool = False,
+    max_scope: int = 0,
+    min_abstract: int = 1,
     binarize: bool = False,
 ) -> TreeGrammar:
     """Each file is a path or its lines, with one tree a line. With `out`, the rules are written.
@@ -70,7 +72,12 @@ def extract_ghkm(
         raise OptionError("--binarize is for string-to-tree rules, and needs --format cdec")
     if format not in FORMATS:
         raise OptionError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-    for name, value in (("--compose", compose), ("--max-unaligned", max_unaligned)):
+    for name, value in (
+        ("--compose", compose),
+        ("--max-unaligned", max_unaligned),
+        ("--max-scope", max_scope),
+        ("--min-abstract", min_abstract),
+    ):
         require_integer(name, value)
         require_number(name, value, 0)
     keep_case |= format in DECODER_FORMATS
@@ -92,15 +99,16 @@ def extract_ghkm(
             )
         )
         try:
-            grammar.counts.update(
-                tree_rules(tree, words, pairs, compose, all_attachments, max_unaligned)
-            )
+            rules = tree_rules(tree, words, pairs, compose, all_attachments, max_unaligned)
+            grammar.counts.update(x for x in rules if not max_scope or x.scope <= max_scope)
         except InputError as error:
             raise ModelError(f"{place}: {error}") from None
         except RecursionError:
             raise ModelError(f"{place}: the tree is too deep") from None
         grammar.lexicon.add(tree.words, words, pairs)
         grammar.pairs += 1
+    for rule in [x for x, n in grammar.counts.items() if n < min_abstract and x.is_abstract]:
+        del grammar.counts[rule]
     if out is not None:
         write_lines(out, grammar.lines())
     return grammar

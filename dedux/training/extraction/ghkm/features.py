@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from math import log10
 
-from dedux.training.extraction.ghkm.flat import FlatRule
+from dedux.training.extraction.ghkm.flat import FlatRule, Side
 from dedux.training.extraction.ghkm.fragments import TreeRule
 
-Words = tuple[str, ...]
+Table = dict[str | int, dict[str | int, float]]
 NULL = ""
 
 
@@ -16,7 +15,11 @@ class Lexicon:
     """How often each leaf is linked to each word. An unaligned one is linked to NULL."""
 
     def __init__(self) -> None:
-        self.pairs, self.leaves, self.words = Counter[Words](), Counter[str](), Counter[str]()
+        self.pairs, self.leaves, self.words = (
+            Counter[tuple[str, str]](),
+            Counter[str](),
+            Counter[str](),
+        )
 
     def add(
         self, leaves: Sequence[str], words: Sequence[str], links: Sequence[tuple[int, int]]
@@ -28,14 +31,21 @@ class Lexicon:
         self.leaves.update(leaf for leaf, _ in pairs)
         self.words.update(word for _, word in pairs)
 
-    def costs(self, leaves: Words, words: Words) -> tuple[float, float]:
-        """Of the leaves given the words, and the reverse. Each takes its likeliest partner."""
-        pairs = self.pairs
-        forward = (max(pairs[x, y] / (self.words[y] or 1) for y in (NULL, *words)) for x in leaves)
-        backward = (
-            max(pairs[x, y] / (self.leaves[x] or 1) for x in (NULL, *leaves)) for y in words
-        )
-        return 0 - sum(map(log10, forward)), 0 - sum(map(log10, backward))
+    def tables(self) -> tuple[Table, Table]:
+        """Each leaf's costs given words, and each word's given leaves."""
+        forward: Table = {}
+        backward: Table = {}
+        for (leaf, word), count in self.pairs.items():
+            forward.setdefault(leaf, {})[word] = log10(self.words[word] / count)
+            backward.setdefault(word, {})[leaf] = log10(self.leaves[leaf] / count)
+        return forward, backward
+
+
+def _lexical_cost(table: Table, side: Side, given: Side) -> float:
+    """Each word takes its likeliest partner."""
+    partners = {NULL, *given}
+    rows = (table[x] for x in side if isinstance(x, str))
+    return sum([min([row[y] for y in partners if y in row]) for row in rows])
 
 
 def shares(counts: Sequence[int], keys: Iterable[Hashable]) -> list[int]:
@@ -52,7 +62,7 @@ def rule_features(
     rules: Mapping[TreeRule, int], flat: Sequence[FlatRule], lexicon: Lexicon
 ) -> Iterator[dict[str, float]]:
     """`flat` holds the same rules, flattened."""
-    counts, lexical_costs = list(rules.values()), cache(lexicon.costs)
+    counts, (forward, backward) = list(rules.values()), lexicon.tables()
     columns = zip(
         flat,
         counts,
@@ -66,20 +76,17 @@ def rule_features(
         strict=True,
     )
     for rule, count, root, tree, string, both, words, leaves in columns:
-        sides = [
-            tuple(x for x in side if isinstance(x, str)) for side in (rule.target, rule.source)
-        ]
-        lexical = lexical_costs(*sides)
+        has_leaves, has_words = (len(side) > len(rule.gaps) for side in (rule.target, rule.source))
         yield {
             "RuleGivenRoot": log10(root / count),
             "RuleGivenTree": log10(tree / count),
             "RuleGivenString": log10(string / count),
             "LeavesGivenWords": log10(words / both),
             "WordsGivenLeaves": log10(leaves / both),
-            "LexLeavesGivenWords": lexical[0],
-            "LexWordsGivenLeaves": lexical[1],
+            "LexLeavesGivenWords": _lexical_cost(forward, rule.target, rule.source),
+            "LexWordsGivenLeaves": _lexical_cost(backward, rule.source, rule.target),
             "Rarity": 1 / count,
             "Rules": 1,
-            "NoLeaves": bool(sides[1] and not sides[0]),
-            "NoWords": bool(sides[0] and not sides[1]),
+            "NoLeaves": has_words and not has_leaves,
+            "NoWords": has_leaves and not has_words,
         }

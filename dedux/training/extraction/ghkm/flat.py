@@ -17,7 +17,7 @@ class FlatRule(NamedTuple):
 
 
 def flatten(rule: TreeRule) -> FlatRule:
-    leaves = list(rule.tree.leaves())
+    leaves = rule.tree.leaves()
     labels = [x.label for x in leaves if isinstance(x, Variable)]
     order = [x for x in rule.string if isinstance(x, int)]
     next_gap = map(order.index, range(len(order))).__next__

@@ -20,9 +20,11 @@ class Branch(NamedTuple):
     label: str
     children: tuple["Branch | Variable | str", ...]
 
-    def leaves(self) -> Iterator["Variable | str"]:
+    def leaves(self) -> list["Variable | str"]:
+        found: list[Variable | str] = []
         for child in self.children:
-            yield from child.leaves() if isinstance(child, Branch) else [child]
+            found += child.leaves() if isinstance(child, Branch) else (child,)
+        return found
 
 
 class TreeRule(NamedTuple):
@@ -30,6 +32,16 @@ class TreeRule(NamedTuple):
 
     tree: Branch
     string: tuple[str | int, ...]
+
+    @property
+    def is_abstract(self) -> bool:
+        return all(isinstance(x, int) for x in self.string)
+
+    @property
+    def scope(self) -> int:
+        """How many of the string side's boundaries no word fixes (Hopkins and Langmead 2010)."""
+        is_free = [True, *(isinstance(x, int) for x in self.string), True]
+        return sum(a and b for a, b in pairwise(is_free))
 
 
 class _Part(NamedTuple):
