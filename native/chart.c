@@ -40,8 +40,8 @@ bool dx_vet_item(DxChart *chart, int relation, const DxWord *args) {
         !dx_map_find(wanted, args, chart->program->relations[relation].arity, 0)->record)
         return false;
     if (chart->item_count >= chart->setup.limits.max_items)
-        dx_fail(arena, "more than %lld items were derived; if that is meant, raise --max-items",
-                (long long)chart->setup.limits.max_items);
+        dx_refuse(arena, "more than %lld items were derived; if that is meant, raise --max-items",
+                  (long long)chart->setup.limits.max_items);
     if (chart->profile && arena->fault.rule >= 0) chart->profile[arena->fault.rule].items++;
     return true;
 }

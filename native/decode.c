@@ -47,8 +47,8 @@ static DxDerivation *pick(Picker *picker, Chooser *choose, void *context) {
         step.edge = choose(context, step.item, step.visited);
         DX_PUSH(arena, picker->preorder, step);
         if ((int64_t)picker->preorder.count > picker->chart->setup.limits.max_items)
-            dx_fail(arena, "a derivation has more than %zu steps; raise --max-items to allow it",
-                    picker->preorder.count - 1);
+            dx_refuse(arena, "a derivation has more than %zu steps; raise --max-items to allow it",
+                      picker->preorder.count - 1);
         for (int64_t t = graph->first_tail[step.edge + 1]; t-- > graph->first_tail[step.edge];)
             DX_PUSH(arena, picker->todo,
                     (Step){graph->tails[t], 0,

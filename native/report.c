@@ -35,9 +35,9 @@ static void list_in_preorder(Printer *printer, DxDerivation *root) {
         DxDerivation *next = DX_POP(printer->todo);
         /* Shared parts can make a tree exponentially larger than its forest. */
         if ((int64_t)printer->preorder.count >= printer->chart->setup.limits.max_items)
-            dx_fail(printer->arena,
-                    "a derivation has more than %zu steps; raise --max-items to print it",
-                    printer->preorder.count);
+            dx_refuse(printer->arena,
+                      "a derivation has more than %zu steps; raise --max-items to print it",
+                      printer->preorder.count);
         next->tree_position = (uint32_t)printer->preorder.count;
         DX_PUSH(printer->arena, printer->preorder, next);
         for (int i = next->edge->tail_count; i--;)

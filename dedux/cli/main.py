@@ -88,5 +88,7 @@ def main() -> None:
         _fail(error)
     except MemoryError:
         _fail("dedux: error: out of memory")
-    except (DeduxError, OSError) as error:
+    except OSError as error:
+        _fail(f"dedux: error: {error if error.filename else error.strerror or error}")
+    except DeduxError as error:
         _fail(f"dedux: error: {error}")

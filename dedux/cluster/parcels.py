@@ -94,37 +94,45 @@ class _Packer(cloudpickle.Pickler):
             case LanguageModel(path, name, factor, classes):
                 return LanguageModel, (Path(path), name, factor, classes and Path(classes))
             case RunOptions():
-                # Reranking is the sender's job, and only the sender need have a semiring's file.
+                # Reranking is the sender's job, and only it needs the options' own files.
                 fields: dict[str, Any] = {name: getattr(value, name) for name in RUN_OPTIONS} | {
                     "rescore": None,
                     "semiring": value.chosen_semiring,
-                    "input_symbols": value.input_symbols and Path(value.input_symbols),
+                    "input_symbols": value.input_symbols and str(value.input_symbols),
                 }
-                return partial(RunOptions, **dict(sorted(fields.items()))), ()
+                return (
+                    partial(RunOptions, **dict(sorted(fields.items()))),
+                    (),
+                    {"symbols": value.symbols},
+                )
         return super().reducer_override(value)
 
 
-def pack(value: object, folder: Path | None = None) -> Parcel:
-    """Relative paths start from `folder`."""
-    packer = _Packer(file := io.BytesIO(), folder or Path.cwd())
+def _pickle(value: object, folder: Path) -> tuple[bytes, list[str]]:
+    """Also the paths in it. Relative ones start from `folder`."""
+    packer = _Packer(file := io.BytesIO(), folder)
     try:
         packer.dump(value)
     except (pickle.PicklingError, TypeError) as error:
         raise OptionError(f"the work cannot be sent to a cluster: {error}") from None
-    for path in packer.paths:
-        # Such a name means something else in each process.
-        if not os.path.isfile(path) or path.startswith(("/dev/fd/", "/dev/std", "/proc/")):
-            raise OptionError(f"{path}: a cluster's workers need a file that they can open too")
-    files = tuple((path, _checksum(path)) for path in packer.paths)
-    return Parcel(_version(), files, file.getvalue())
+    return file.getvalue(), list(packer.paths)
+
+
+def pack(value: object) -> Parcel:
+    return Parcel(_version(), (), _pickle(value, Path.cwd())[0])
 
 
 def _parcel_of(origin: Origin) -> Parcel:
     if origin not in _origins:
-        parcel = pack((origin.spec, origin.arguments), origin.folder)
+        for path in origin.files:
+            # Such a name means something else in each process.
+            if not path.is_file() or str(path).startswith(("/dev/fd/", "/dev/std", "/proc/")):
+                raise OptionError(f"{path}: a cluster's workers need a file that they can open too")
+        data, paths = _pickle((origin.spec, origin.arguments), origin.folder)
+        files = tuple((path, _checksum(path)) for path in paths if os.path.isfile(path))
         for path in origin.changed_files():
             raise ModelError(f"{path} has changed since the model was loaded; load it again")
-        _origins[origin] = parcel
+        _origins[origin] = Parcel(_version(), files, data)
     return _origins[origin]
 
 

@@ -79,7 +79,9 @@ def _decompressor(raw: BufferedReader, path: Path | None) -> IO[bytes] | None:
 def open_binary(path: Path | None) -> Iterator[IO[bytes]]:
     try:
         with ExitStack() as opened:
-            raw: Any = sys.stdin.buffer if path is None else opened.enter_context(path.open("rb"))
+            # Unless it is held, Python closes it on exit, and aborts if a thread is reading it.
+            stdin = sys.stdin
+            raw: Any = stdin.buffer if path is None else opened.enter_context(path.open("rb"))
             unpacked = _decompressor(raw, path) if hasattr(raw, "peek") else None
             yield raw if unpacked is None else opened.enter_context(unpacked)
     except (DeduxError, MemoryError):

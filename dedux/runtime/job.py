@@ -32,19 +32,17 @@ class Origin:
 
     def __init__(self, spec: "Spec", arguments: Arguments) -> None:
         self.spec, self.arguments, self.folder = spec, arguments, Path.cwd()
-        self._statuses = self._look_at_files()
-
-    def _look_at_files(self) -> dict[Path, object]:
-        statuses: dict[Path, object] = {}
-        for entries in self.arguments.data.values():
-            for path in (self.folder / path for path in paths_in(entries)):
-                with suppress(OSError, ValueError):
-                    statuses[path] = (status := path.stat()).st_size, status.st_ctime_ns
-        return statuses
+        self.files = [self.folder / x for given in arguments.data.values() for x in paths_in(given)]
+        self._statuses = list(map(_status, self.files))
 
     def changed_files(self) -> list[Path]:
-        now = self._look_at_files()
-        return [path for path, status in self._statuses.items() if now.get(path) != status]
+        return [x for x, then in zip(self.files, self._statuses, strict=True) if _status(x) != then]
+
+
+def _status(path: Path) -> object:
+    with suppress(OSError, ValueError):
+        return (status := path.stat()).st_size, status.st_ctime_ns
+    return None
 
 
 class Job:

@@ -5,6 +5,7 @@ import pytest
 import dedux
 from dedux.locations import GRAMMARS
 from dedux.runtime import cache, model_files
+from dedux.runtime.library import core_key, program_key
 from dedux.runtime.store import Store
 
 PADDING = "\n" * model_files.MIN_CACHED_BYTES
@@ -69,3 +70,18 @@ def reads(folder, monkeypatch):
 
     monkeypatch.setattr(Store, "read", spy)
     return names
+
+
+@pytest.fixture
+def own_cache(system, tmp_path, monkeypatch):
+    """It borrows what takes long to build."""
+    folder = tmp_path / "cache"
+    folder.mkdir()
+    specs = [dedux.load(name, grammar=[], lm=system.lm).spec for name in ("hiero", "phrase")]
+    keys = [core_key(), *(program_key(x) for spec in specs for x in spec._compiled.values())]
+    for pattern in ("ffi-*", *(f"*-{key}.*" for key in keys)):
+        for path in cache.folder().glob(pattern):
+            shutil.copy(path, folder)
+    monkeypatch.setenv("DEDUX_CACHE", str(folder))
+    monkeypatch.delenv("DEDUX_CACHE_SIZE", raising=False)
+    return folder

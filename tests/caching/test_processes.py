@@ -1,16 +1,11 @@
 """One cache and many processes, and `dedux cache`."""
 
-import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
-import dedux
 from dedux.runtime import cache
-from dedux.runtime.library import core_key, program_key
 
 KILLED_WHILE_WRITING = """
 import os, signal, sys, dedux
@@ -19,21 +14,6 @@ seal = cache.seal
 cache.seal = lambda x: os.kill(os.getpid(), signal.SIGKILL) if isinstance(x, dict) else seal(x)
 dedux.load("hiero", config=sys.argv[1])
 """
-
-
-@pytest.fixture
-def own_cache(system, tmp_path, monkeypatch):
-    """It borrows what takes long to build."""
-    folder = tmp_path / "cache"
-    folder.mkdir()
-    specs = [dedux.load(name, grammar=[], lm=system.lm).spec for name in ("hiero", "phrase")]
-    keys = [core_key(), *(program_key(x) for spec in specs for x in spec._compiled.values())]
-    for pattern in ("ffi-*", *(f"*-{key}.*" for key in keys)):
-        for path in cache.folder().glob(pattern):
-            shutil.copy(path, folder)
-    monkeypatch.setenv("DEDUX_CACHE", str(folder))
-    monkeypatch.delenv("DEDUX_CACHE_SIZE", raising=False)
-    return folder
 
 
 def test_a_killed_write_then_many_at_once_then_clearing(system, own_cache, command):
