@@ -102,3 +102,13 @@ def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
 
     close = get_close_matches(name, sorted(known), n=1)
     return f"did you mean `{close[0]}`? If not, {otherwise}" if close else otherwise
+
+
+# What Python raises when one input is too much for it.
+EXHAUSTION = (MemoryError, RecursionError)
+
+
+def as_limit(error: Exception) -> LimitError:
+    if isinstance(error, MemoryError):
+        return LimitError("out of memory")
+    return LimitError("a term is nested too deeply for Python to handle")

@@ -74,20 +74,40 @@ def unquote(text: str) -> str:
 
 def show_value(value: Value) -> str:
     """A value as one token that a facts or weights file reads back."""
-    match value:
-        case str():
-            return quote(value) if _NEEDS_QUOTES.search(value) else value
-        case tuple():
-            return f"[{','.join(map(show_value, value))}]"
-        case Term(functor, (head, tail)) if functor == CONS:
-            return f"[{show_value(head)}|{show_value(tail)}]"
-        case Term(functor, (left, right)) if functor == PAIR:
-            return f"{show_value(left)}-{show_value(right)}"
-        case Term(functor, args) if functor == SET:
-            return f"{{{','.join(map(show_value, args))}}}"
-        case Term(functor, args):
-            return f"{functor}({','.join(map(show_value, args))})"
-    return repr(value)
+    if isinstance(value, str):
+        return _show_symbol(value)
+    if not isinstance(value, Term | tuple):
+        return repr(value)
+    shown: list[str] = []
+    waiting: list[Value] = [value]  # a term may be far deeper than Python's stack
+    while waiting:
+        if isinstance(part := waiting.pop(), Term | tuple):
+            opening, parts, separator, closing = _layout(part)
+            shown.append(opening)
+            waiting.append(closing)
+            for place, element in enumerate(reversed(parts)):
+                waiting += [separator] * bool(place)
+                waiting.append(_show_symbol(element) if isinstance(element, str) else element)
+        else:
+            shown.append(part if isinstance(part, str) else repr(part))
+    return "".join(shown)
+
+
+def _show_symbol(symbol: str) -> str:
+    return quote(symbol) if _NEEDS_QUOTES.search(symbol) else symbol
+
+
+def _layout(value: Term | tuple[Value, ...]) -> tuple[str, tuple[Value, ...], str, str]:
+    """Its opening, its parts, what separates them, and its closing."""
+    if isinstance(value, tuple):
+        return "[", value, ",", "]"
+    if value.functor == CONS and len(value.args) == 2:
+        return "[", value.args, "|", "]"
+    if value.functor == PAIR and len(value.args) == 2:
+        return "", value.args, "-", ""
+    if value.functor == SET:
+        return "{", value.args, ",", "}"
+    return f"{value.functor}(", value.args, ",", ")"
 
 
 def show_word(value: Value) -> str:

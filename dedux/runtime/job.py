@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from dedux.errors import InputError, LimitError
+from dedux.errors import EXHAUSTION, InputError, LimitError, as_limit
 from dedux.formats.factors import factors_of_text
 from dedux.formats.inputs import Encoded, InputEncoder
 from dedux.interface import Declaration
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from dedux.spec import Spec
 
 Outcome = TypeVar("Outcome")
-
-OUT_OF_MEMORY = "out of memory"
 
 
 class Origin:
@@ -73,8 +71,11 @@ class Job:
 
     def run(self, given: Any) -> Result:
         with self._allowance():
-            encoded = self._encode(given)
-            result = self._run(encoded, 0)
+            try:
+                encoded = self._encode(given)
+                result = self._run(encoded, 0)
+            except EXHAUSTION as error:
+                raise as_limit(error) from None
         result.id = encoded.id or 0
         return result
 
@@ -85,8 +86,10 @@ class Job:
             try:
                 encoded = self._encode(numbered[1])
                 return encoded.id, self._run(encoded, numbered[0])
-            except (InputError, MemoryError) as error:
-                message = str(error) if isinstance(error, InputError) else OUT_OF_MEMORY
+            except InputError as error:
+                message = str(error)
+            except EXHAUSTION as error:
+                message = str(as_limit(error))
             return encoded.id, Result(0, None, error=message)
 
     def chart(self, given: Any) -> "Chart":
@@ -103,9 +106,12 @@ class Job:
             try:
                 return function(self.runner.chart(self._encode(numbered[1]), self.snapshot))
             except InputError as error:
-                if past_limit and isinstance(error, LimitError):
-                    return past_limit(str(error))
-                raise type(error)(f"input {numbered[0] + 1}: {error}") from None
+                kind, message = type(error), str(error)
+            except EXHAUSTION as error:
+                kind, message = LimitError, str(as_limit(error))
+        if past_limit and kind is LimitError:
+            return past_limit(message)
+        raise kind(f"input {numbered[0] + 1}: {message}")
 
     def _allowance(self) -> Allowance:
         return Allowance(self.options.max_seconds, self.options.max_memory)

@@ -61,6 +61,20 @@ def test_the_command_says_where_and_exits_with_1(troubled, troubled_spec):
     assert large.startswith("dedux: error: <stdin>:3: the input is larger than 1 MB")
 
 
+def test_a_deep_term_is_printed_or_refused_alone(tmp_path):
+    (tmp_path / "deep.dx").write_text(
+        "input nest(n: int). nested(0, []) <- nest(_)."
+        "nested(I + 1, f([T])) <- nested(I, T), nest(N), I < N."
+        "goal <- nest(N), nested(N, T) yields T."
+    )
+    model = dedux.load(tmp_path / "deep.dx")
+    assert model.run({"nest": [[5000]]}).output == "f([" * 5000 + "[]" + "])" * 5000
+    text = lines({"nest": [[400]]}, {"nest": [[0]]})
+    status, out, messages = finished("run", tmp_path / "deep.dx", "--query", "nested", given=text)
+    assert (status, out) == (1, '{}\n{"nested": [[0, [], 1.0]]}\n')
+    assert messages == "dedux: error: <stdin>:1: a term is nested too deeply for Python to handle\n"
+
+
 def test_what_follows_from_the_model_alone_is_limited_too():
     text = "input n(k: int). odd(I) <- I in 1..3000000000, I * I % 4 == 3. goal <- n(I), odd(I)."
     with pytest.raises(dedux.ModelError, match="--max-seconds"):

@@ -11,7 +11,7 @@ from dedux.cli.flags import model_flags, result_flags, scheduler_flag
 from dedux.cli.output import choose_renderer, parses_line
 from dedux.cli.profile import ProfileTable
 from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
-from dedux.errors import OptionError
+from dedux.errors import EXHAUSTION, OptionError, as_limit
 from dedux.formats.files import writing
 from dedux.model import Model
 from dedux.results import Result
@@ -48,16 +48,16 @@ def _run(spec: Spec, /, **flags: Any) -> None:
 
     failed, number = False, 0
     for number, result in enumerate(_with_progress(results, source, model), 1):
+        try:
+            _save_forest(result, folder, drawings)
+            text = render(result)
+        except EXHAUSTION as error:
+            text = render(result := Result(result.id, None, error=str(as_limit(error))))
         if result.error is not None:
             failed = True
             place = input_place(model, source, number)
             click.echo(f"dedux: error: {place}{result.error}", err=True)
-        if result.forest is not None and folder:
-            result.forest.save(Path(folder) / f"{result.id}.npz")
-        if result.forest is not None and drawings:
-            with writing(Path(drawings) / f"{result.id}.dot") as file:
-                file.write(result.forest.to_dot().encode())
-        sys.stdout.write(render(result))
+        sys.stdout.write(text)
         sys.stdout.flush()
         if profile:
             profile.add(result.profile or [])
@@ -69,6 +69,14 @@ def _run(spec: Spec, /, **flags: Any) -> None:
         k_best = model.options.k_best or 10
         html_page(model, first_inputs, page, k_best, left_out=number - len(first_inputs))
     sys.exit(1 if failed else 0)
+
+
+def _save_forest(result: Result, folder: str | None, drawings: str | None) -> None:
+    if result.forest is not None and folder:
+        result.forest.save(Path(folder) / f"{result.id}.npz")
+    if result.forest is not None and drawings:
+        with writing(Path(drawings) / f"{result.id}.dot") as file:
+            file.write(result.forest.to_dot().encode())
 
 
 def _require_trees(spec: Spec, prints_more: object) -> None:
