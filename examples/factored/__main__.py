@@ -55,6 +55,15 @@ def experiment(data: Path, work: Path) -> None:
         for name, (model, inputs) in systems.items()
     }
     compare_systems(outputs, texts(test.target))
+    known = {word.form for side in train for tree in side for word in tree.words}
+    rows = zip(outputs["factored"], texts(test.source), texts(test.target), strict=True)
+    new = [
+        word in reference.split()
+        for output, given, reference in rows
+        for word in output.split()
+        if word not in known and word not in given.split()
+    ]
+    print(f"{len(new)} forms were generated that the bitext lacks; the references have {sum(new)}")
     for name, (model, inputs) in systems.items():
         report_times(name, model, inputs[1], test.source)
 
