@@ -1,8 +1,7 @@
 """Parallel dependency treebanks: reading, aligning, and a phrase-based system to compare with."""
 
 import re
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,9 @@ import dedux
 from dedux.formats.conllu import Token, read_conllu
 from dedux.training.extraction import Extractor, Index, build_index
 from dedux.training.first_weights import first_weights
-from dedux.training.train import ALIGNING, ORDER
+from dedux.training.train import ALIGNING, ITERATIONS, ORDER
+from examples.bitext import translate_and_time
+from examples.workshop import data_file
 
 SAMPLE = Path(__file__).parent.parent / "grammars" / "ud-parallel"
 ROOT = -1
@@ -82,8 +83,7 @@ def read_atis(folder: Path) -> Splits:
 
 
 def read_pairs(folder: Path, name: str, source: str, target: str) -> Bitext:
-    paths = [folder / f"{language}_{name}.conllu" for language in (source, target)]
-    paths = [x.with_suffix(".conllu.gz") if not x.exists() else x for x in paths]
+    paths = [data_file(folder, f"{language}_{name}.conllu") for language in (source, target)]
     pairs = Bitext(*map(read_trees, paths))
     if len(pairs.source) != len(pairs.target):
         raise dedux.ModelError(
@@ -159,15 +159,14 @@ def phrase_based(bitext: Index, spec: str | Path = "phrase", **options: Any) -> 
     return compiled.load(grammar=phrases, reordering=phrases, **options)
 
 
-def report_times(name: str, model: dedux.Model, inputs: Sequence[Any], trees: list[Tree]) -> None:
-    """The decoder's CPU time on the shortest tenth of the inputs, and on the longest."""
-    ranked = sorted(range(len(trees)), key=lambda n: len(trees[n].words))
-    size, parts = max(len(ranked) // 10, 1), []
-    for chosen in ranked[:size], ranked[-size:]:
-        start = time.process_time()
-        for n in chosen:
-            model.run(inputs[n])
-        milliseconds = 1000 * (time.process_time() - start) / size
-        length = sum(len(trees[n].words) for n in chosen) / size
-        parts.append(f"{milliseconds:.1f} ms for {length:.0f} words")
-    print(f"time of {name}: {', '.join(parts)}")
+def tuned_translations(
+    name: str, model: dedux.Model, describe: Callable[[Tree], Any], data: Splits
+) -> list[str]:
+    """Of the test set. `describe` makes the model's input from a tree."""
+    dev, test = (list(map(describe, part.source)) for part in (data.dev, data.test))
+    dedux.tune(model, dev, texts(data.dev.target), iterations=ITERATIONS)
+    return translate_and_time(name, model, test, texts(data.test.source))
+
+
+def words_of(tree: Tree) -> str:
+    return tree.text

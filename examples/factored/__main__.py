@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from dedux import LanguageModel
-from examples.experiment import compare_systems, run_experiment, tune_and_translate
+from examples.experiment import compare_systems, run_experiment
 from examples.factored import factors
 from examples.parallel_treebank import (
     SAMPLE,
@@ -11,8 +11,9 @@ from examples.parallel_treebank import (
     language_model,
     phrase_based,
     read_atis,
-    report_times,
     texts,
+    tuned_translations,
+    words_of,
 )
 
 SPEC = Path(__file__).with_name("factored.dx")
@@ -30,7 +31,8 @@ FIRST_WEIGHTS = {
 
 def experiment(data: Path, work: Path) -> None:
     """Translates English to Turkish by forms, with a model of tags, and by lemmas and tags too."""
-    train, dev, test = read_atis(data)
+    splits = read_atis(data)
+    train, test = splits.train, splits.test
     links, source = align_trees(train), texts(train.source)
     words = language_model(texts(train.target), work / "words.arpa")
     tags = language_model(factors.lines(train.target, factors.tag), work / "tags.arpa", TAG_ORDER)
@@ -40,19 +42,15 @@ def experiment(data: Path, work: Path) -> None:
         "output_factors": "0",
         "weights": FIRST_WEIGHTS,
     }
-    plain: list[list[Any]] = [texts(dev.source), texts(test.source)]
-    analysed: list[list[Any]] = [list(map(factors.describe, x.source)) for x in (dev, test)]
-    systems = {
-        "forms": (phrase_based(index(source, texts(train.target), links), lm=words), plain),
-        "tag model": (phrase_based(wholes, **options), plain),
-        "factored": (
-            phrase_based(wholes, SPEC, **options, **factors.tables(train, links, work)),
-            analysed,
-        ),
-    }
+    forms = phrase_based(index(source, texts(train.target), links), lm=words)
+    factored = phrase_based(wholes, SPEC, **options, **factors.tables(train, links, work))
     outputs = {
-        name: tune_and_translate(model, inputs[0], texts(dev.target), inputs[1])
-        for name, (model, inputs) in systems.items()
+        name: tuned_translations(name, model, describe, splits)
+        for name, model, describe in (
+            ("forms", forms, words_of),
+            ("tag model", phrase_based(wholes, **options), words_of),
+            ("factored", factored, factors.describe),
+        )
     }
     compare_systems(outputs, texts(test.target))
     known = {word.form for side in train for tree in side for word in tree.words}
@@ -64,8 +62,6 @@ def experiment(data: Path, work: Path) -> None:
         if word not in known and word not in given.split()
     ]
     print(f"{len(new)} forms were generated that the bitext lacks; the references have {sum(new)}")
-    for name, (model, inputs) in systems.items():
-        report_times(name, model, inputs[1], test.source)
 
 
 if __name__ == "__main__":

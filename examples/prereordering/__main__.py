@@ -5,6 +5,8 @@ from typing import NamedTuple
 import dedux
 from dedux.training.extraction import Extractor
 from dedux.training.first_weights import first_weights
+from dedux.training.train import ITERATIONS
+from examples.bitext import translate_and_time
 from examples.experiment import compare_systems, run_experiment, translate
 from examples.parallel_treebank import (
     SAMPLE,
@@ -13,7 +15,6 @@ from examples.parallel_treebank import (
     index,
     language_model,
     read_pairs,
-    report_times,
     texts,
 )
 from examples.prereordering.rewriting import SPEC, describe, lattice
@@ -40,7 +41,7 @@ def experiment(data: Path, work: Path) -> None:
     rewriter, described = dedux.load(SPEC), [describe(tree) for tree in trees]
     for name, statements in ("questions", 0), ("statements too", 1):
         rewriter.update(statements=statements)
-        rewritten = translate(rewriter, described)
+        rewritten = translate_and_time(f"rewriting {name}", rewriter, described, source)
         changed[name] = [new != old for new, old in zip(rewritten, source, strict=True)]
         string = System(rewritten, "text", aligned_folds(rewritten, target))
         both = [
@@ -62,10 +63,9 @@ def experiment(data: Path, work: Path) -> None:
                 {x: [outputs[x][place] for place in places] for x in names},
                 [target[tested[place]] for place in places],
             )
-    report_times("rewriting", rewriter, described, trees)
     for name in "original", "statements too, lattice":
         model = decoder(systems[name], 0, lms[0])
-        report_times(name, model, systems[name].inputs[::FOLDS], trees[::FOLDS])
+        translate_and_time(name, model, systems[name].inputs[::FOLDS], source[::FOLDS])
 
 
 def without(lines: Sequence[str], fold: int) -> list[str]:
@@ -88,7 +88,9 @@ def decoder(system: System, fold: int, lm: Path) -> dedux.Model:
 
 def cross_validate(system: System, lms: Sequence[Path], target: Sequence[str]) -> list[str]:
     first = decoder(system, 0, lms[0])
-    weights = dedux.tune(first, system.inputs[::FOLDS], target[::FOLDS], iterations=4).weights
+    weights = dedux.tune(
+        first, system.inputs[::FOLDS], target[::FOLDS], iterations=ITERATIONS
+    ).weights
     outputs = []
     for fold in range(1, FOLDS):
         model = decoder(system, fold, lms[fold])

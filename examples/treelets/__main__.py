@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from examples.experiment import compare_systems, run_experiment, tune_and_translate
+from examples.experiment import compare_systems, run_experiment
 from examples.parallel_treebank import (
     SAMPLE,
     align_trees,
@@ -8,27 +8,26 @@ from examples.parallel_treebank import (
     language_model,
     phrase_based,
     read_atis,
-    report_times,
     texts,
+    tuned_translations,
+    words_of,
 )
 from examples.treelets import system
 
 
 def experiment(data: Path, work: Path) -> None:
     """Translates English trees to Turkish with treelets, and their words with phrases."""
-    train, dev, test = read_atis(data)
-    links, references = align_trees(train), texts(dev.target)
+    splits = read_atis(data)
+    train, test = splits.train, splits.test
+    links = align_trees(train)
     lm = language_model(texts(train.target), work / "words.arpa")
     phrases = phrase_based(index(texts(train.source), texts(train.target), links), lm=lm)
     treelets, order = system.train(train, links, lm)
-    dev_trees, test_trees = ([order.describe(x) for x in part.source] for part in (dev, test))
     outputs = {
-        "phrases": tune_and_translate(phrases, texts(dev.source), references, texts(test.source)),
-        "treelets": tune_and_translate(treelets, dev_trees, references, test_trees),
+        "phrases": tuned_translations("phrases", phrases, words_of, splits),
+        "treelets": tuned_translations("treelets", treelets, order.describe, splits),
     }
     compare_systems(outputs, texts(test.target))
-    report_times("phrases", phrases, texts(test.source), test.source)
-    report_times("treelets", treelets, test_trees, test.source)
 
 
 if __name__ == "__main__":

@@ -107,6 +107,6 @@ def test_the_tree_model_makes_a_noun_agree_with_the_verb_that_was_chosen():
 
 def test_experiment(tmp_path, capsys):
     experiment(treebank.SAMPLE, tmp_path)
-    alone, viterbi = (line.split() for line in capsys.readouterr().out.splitlines()[1:3])
+    alone, viterbi = (line.split() for line in capsys.readouterr().out.splitlines()[3:5])
     assert alone[:2] == ["each", "alone"] and float(alone[2]) > 60
     assert viterbi[0] == "tree-Viterbi" and float(viterbi[1]) > 60 and "(p" in viterbi

@@ -108,6 +108,6 @@ def test_it_generates_a_form_that_the_bitext_lacks(tmp_path):
 
 def test_experiment(tmp_path, capsys):
     experiment(treebank.SAMPLE, tmp_path)
-    rows = [line.split("  ") for line in capsys.readouterr().out.splitlines()[1:4]]
+    rows = [line.split("  ") for line in capsys.readouterr().out.splitlines()[4:7]]
     scores = {row[0]: float(" ".join(row[1:]).split()[0]) for row in rows}
     assert list(scores) == ["forms", "tag model", "factored"] and min(scores.values()) > 40

@@ -128,7 +128,7 @@ def test_real_sentences_keep_their_letters(rewriter, shared):
 
 def test_experiment(tmp_path, capsys):
     experiment(treebank.SAMPLE, tmp_path)
-    lines = capsys.readouterr().out.splitlines()
+    lines = capsys.readouterr().out.splitlines()[2:]
     assert lines[0] == "all 24 test sentences"
     scores = {line[:23].strip(): float(line[23:].split()[0]) for line in lines[2:7]}
     assert 40 < scores["original"] < scores["statements too, lattice"]

@@ -162,6 +162,6 @@ def test_treelets_order_a_clause_that_phrases_scramble(trained):
 def test_experiment(tmp_path, capsys):
     experiment(treebank.SAMPLE, tmp_path)
     rows = [line.split() for line in capsys.readouterr().out.splitlines()]
-    scores = {row[0]: float(row[1]) for row in rows[1:3]}
+    scores = {row[0]: float(row[1]) for row in rows[3:5]}
     assert 40 < scores["phrases"] < scores["treelets"]
-    assert rows[-1][:3] == ["time", "of", "treelets:"]
+    assert rows[1][0] == "treelets:" and "ms" in rows[1]
