@@ -101,7 +101,7 @@ static DxBlock *new_block(DxArena *arena, size_t size, size_t alignment) {
 }
 
 void *dx_alloc_slowly(DxArena *arena, size_t size) {
-    if (size >= DX_LARGE) {
+    if (size >= DX_LARGE || DX_SEPARATE_ALLOCATIONS) {
         charge(arena, size);
         link_block(&arena->large_blocks, new_block(arena, size, 16));
         return arena->large_blocks->data;

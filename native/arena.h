@@ -7,16 +7,21 @@
 #include <setjmp.h>
 #include <string.h>
 
+#ifdef __OPTIMIZE__
 #define DX_INLINE static inline __attribute__((always_inline))
+#else /* a build for the sanitizers is then several times quicker */
+#define DX_INLINE static inline
+#endif
 #define DX_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define DX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define DX_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 /* An allocation of this size gets a block of its own, which can be resized and released. */
-#ifdef DX_SEPARATE_ALLOCATIONS /* so that AddressSanitizer sees the bounds of each */
-enum { DX_LARGE = 1 };
-#else
 enum { DX_LARGE = 1 << 15 };
+
+/* With 1, so does a small one, for AddressSanitizer to see its bounds. It is still not resized. */
+#ifndef DX_SEPARATE_ALLOCATIONS
+#define DX_SEPARATE_ALLOCATIONS 0
 #endif
 
 typedef struct DxBlock DxBlock;
@@ -121,7 +126,8 @@ DX_INLINE void *dx_copy(DxArena *arena, const void *data, size_t size) {
 
 /* Gives back the end of the latest allocation, if that was a small one. */
 DX_INLINE void dx_shorten_last(DxArena *arena, void *memory, size_t size, size_t kept) {
-    if (size + 7 < DX_LARGE) arena->next = (char *)memory + ((kept + 7) & ~(size_t)7);
+    if (size + 7 < DX_LARGE && !DX_SEPARATE_ALLOCATIONS)
+        arena->next = (char *)memory + ((kept + 7) & ~(size_t)7);
 }
 
 /* Gives back a large allocation early. A small one stays until the arena is cleared. */

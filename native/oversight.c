@@ -45,14 +45,17 @@ static bool start_ticker(void) {
     return started;
 }
 
+static void lock_ticker(void) { pthread_mutex_lock(&ticker_lock); }
+static void unlock_ticker(void) { pthread_mutex_unlock(&ticker_lock); }
+
 static void forget_ticker(void) {
-    ticker_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     is_ticking = false;
     advance();
+    unlock_ticker();
 }
 
 void dx_set_overseer(DxVerdict (*ask)(size_t wanted)) {
-    if (!overseer) pthread_atfork(NULL, NULL, forget_ticker);
+    if (!overseer) pthread_atfork(lock_ticker, unlock_ticker, forget_ticker);
     overseer = ask;
 }
 

@@ -6,7 +6,9 @@ typedef struct {
     DxReader base;
     int32_t source;
     DxBytes header; /* the declared column names, separated by tabs */
-    bool past_header, has_plain_row;
+    bool past_header;
+    /* Some exports are valid line by line, and show only in that every row is alike. */
+    bool has_plain_end, has_unquoted_symbol, has_quoted_symbol;
     char doubtful_separator;
     DxWord *args;
 } FactsReader;
@@ -63,7 +65,7 @@ static void watch_last_cell(FactsReader *reader, DxBytes cell, DxBytes rest) {
     DxBytes tail = dx_skip(cell, start);
     double number;
     if (start < 2 || dx_is_digit(*cell.data) || dx_trim(rest).size || !dx_scan_float(tail, &number))
-        reader->has_plain_row = true;
+        reader->has_plain_end = true;
     else if (memchr(tail.data, '.', tail.size))
         reader->doubtful_separator = cell.data[start - 1];
 }
@@ -73,7 +75,11 @@ static DxWord read_cell(FactsReader *reader, DxBytes cell, int column) {
     char type = store->sources[reader->source].types[column];
     DxWord value;
     double real;
-    if (cell.size && type == 's') return dx_symbol(&store->terms, cell);
+    if (cell.size && type == 's') {
+        bool is_quoted = cell.size > 2 && *cell.data == '"' && cell.data[cell.size - 1] == '"';
+        *(is_quoted ? &reader->has_quoted_symbol : &reader->has_unquoted_symbol) = true;
+        return dx_symbol(&store->terms, cell);
+    }
     if (cell.size && type == 't' && dx_scan_term(&store->terms, cell, &value)) return value;
     if (type == 'i' && dx_scan_int(cell, &value)) return value;
     if (type == 'f' && dx_scan_float(cell, &real)) return dx_from_double(real);
@@ -106,12 +112,17 @@ static void read_line(DxReader *base, DxBytes line) {
     int arity = base->store->sources[reader->source].arity;
     bool is_first = !reader->past_header;
     reader->past_header = true;
-    if (is_first && arity && is_header(reader, line, arity)) return;
+    if (is_first && arity && is_header(reader, line, arity)) {
+        /* The header that dedux writes vouches for the rest. */
+        reader->has_plain_end = reader->has_unquoted_symbol =
+            dx_same(reader->header, dx_trim(line));
+        return;
+    }
     require_columns(reader, line, arity);
     DxBytes cell = dx_bytes("");
     for (int i = 0; i < arity; i++)
         reader->args[i] = read_cell(reader, cell = dx_trim(dx_field(&line, '\t')), i);
-    if (!reader->has_plain_row) watch_last_cell(reader, cell, line);
+    if (!reader->has_plain_end) watch_last_cell(reader, cell, line);
     double weight = NAN;
     for (DxBytes token; (token = dx_token(&line)).size;) {
         if (dx_read_named_feature(base, token)) continue;
@@ -126,12 +137,16 @@ static void read_line(DxReader *base, DxBytes line) {
 
 static void end_file(DxReader *base) {
     FactsReader *reader = (FactsReader *)base;
-    if (reader->doubtful_separator && !reader->has_plain_row)
+    if (reader->doubtful_separator && !reader->has_plain_end)
         DX_EXPECTED(base,
                     "a tab before each weight, but every line has '%c'; if the numbers belong to "
                     "the symbols, end a line with a tab and the weight 1",
                     reader->doubtful_separator);
-    reader->past_header = reader->has_plain_row = false;
+    if (reader->has_quoted_symbol && !reader->has_unquoted_symbol)
+        DX_EXPECTED(base, "symbols without quotes, but every one has them; save the file "
+                          "unquoted, or declare its columns as `term`");
+    reader->past_header = reader->has_plain_end = false;
+    reader->has_quoted_symbol = reader->has_unquoted_symbol = false;
     reader->doubtful_separator = 0;
 }
 

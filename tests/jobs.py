@@ -63,6 +63,10 @@ MODELS = {
         "haus [X] ||| house [X] ||| 0.5 ||| 0-0\n"
         "das [X][X] [X] ||| [X][X] the [X] ||| 0.001 ||| 0-1 1-0\n"
     ),
+    "fragments": (
+        "(S [NP] ist [A]) ||| [1] is [2] ||| F=0.5\n(A klein) ||| small ||| F=0.001 ||| 0-0\n"
+        "(NP (D das) (N haus)) ||| the house ||| 0.5\n"
+    ),
     "lexical.tsv": "D\tdas\t0.5\nN\thaus\t0.001\tRare=1\nV\tist\nA\tklein\t0.5\n",
     "binary.tsv": "ROOT\tD\tN\t0.5\nROOT\tROOT\tP\t0.5\nP\tV\tA\n",
     "terms.dx": (
@@ -94,6 +98,10 @@ INPUTS = {
     "gold": "0-0 1?1\n\n0-0 1-2\n0-0 3p3\n",
     "sentence-weights": "0.5\n1\n0.001\n2\n",
     "trees": "(S (D the) (N house))\n\n(S (NP the house) is small)\n(S small is (NP the house))\n",
+    "parses": (
+        "(S (NP (D das) (N haus)) ist (A klein))\n\n"
+        '{"labels": ["D", "N", "NP"], "edges": [[0, ["das"]], [1, ["haus"], -1], [2, [0, 1]]]}\n'
+    ),
     "markup": '<seg id="7" grammar="more-rules"> haus ist klein </seg>\ndas haus\n',
     "plf": "((('das',-0.5,1),('*EPS*',{'G':0.001},1),),(('haus',-0.001,1),),)\n\ndas\n",
     "network": "das 0.5 *EPS* 0.001\nhaus 1\n\nhaus 0.5\n",
@@ -117,6 +125,7 @@ JOBS = {
     "moses": "run phrase --config moses.ini --input de --k-best 3",
     "old moses": "run phrase --config old-moses.ini --input de --k-best 3",
     "rule table": "run hiero --grammar rule-table --input de --k-best 3",
+    "tree to string": "run tree_to_string --grammar fragments --input parses --k-best 3",
     "plf": f"{_LATTICES} auto --input plf",
     "confusion": f"{_LATTICES} confusion --input network",
     "slf": f"{_LATTICES} slf --input slf",

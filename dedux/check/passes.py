@@ -15,6 +15,7 @@ from dedux.errors import Diagnostic, Position, Report
 from dedux.syntax import nodes as n
 
 MAX_RULES = 2000
+MAX_BODY = 200  # planning takes time cubic in this
 
 
 def missing_goal(start: Position) -> Diagnostic:
@@ -30,6 +31,9 @@ def check(statements: list[n.Statement], start: Position, float_params: frozense
     complete = len(rules) == len(program.rules)
     if sum(not is_data(rule) for rule in rules) > MAX_RULES:
         report.error(start, f"the spec has more than {MAX_RULES} rules", "give a grammar as facts")
+        report.raise_errors()
+    if long := next((rule for rule in rules if len(rule.body) > MAX_BODY), None):
+        report.error(long.at, f"the body has more than {MAX_BODY} parts", "split it into rules")
         report.raise_errors()
     rules = [flatten(rule) for rule in project_wildcards(program, rules)]
     check_types(program, rules, report)

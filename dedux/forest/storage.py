@@ -151,6 +151,9 @@ def _build(header: dict[str, Any], arrays: Arrays) -> Forest:
         for name, arity, shape, own in header["relations"]
     ]
     rules = [RuleInfo(*rule) for rule in header["rules"]]
+    _require(all(isinstance(r.name, str) and type(r.arity) is int for r in relations))
+    _require(all(isinstance(x, str) for r in rules for x in (r.label or "", r.location, r.text)))
+    _require(type(header["root"]) is int)
     arities = np.array([relation.arity for relation in relations], np.int32)
     shapes = np.array([list(Shape).index(relation.shape) for relation in relations], np.int32)
     _validate(arrays, header["root"], arities, len(header["terms"]), len(rules))

@@ -4,6 +4,7 @@ The weights are renamed and rescaled to the spec's features, so that a total is 
 """
 
 import math
+import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ from typing import Any
 from dedux.formats.files import read_settings
 from dedux.formats.language_models import LanguageModel
 from dedux.formats.rule_files import Dialect, RuleFile
-from dedux.formats.settings import Lines, Options, Text
+from dedux.formats.settings import Lines, Options, Text, refuse_lower_order
 from dedux.locations import GRAMMARS
 
 UNKNOWN_WORD = -100.0
@@ -77,6 +78,8 @@ class _System:
             case "lm":
                 if len(words := value.split()) != 6:
                     line.fail("expected `lm = type order minimizing right-state ceiling file`")
+                if words[2].text != "true":
+                    refuse_lower_order(words[1], words[5].file(self.path))
                 self.add_language_model(line, words[5], None)
             case "featurefunction":
                 self.read_feature(value)
@@ -115,7 +118,7 @@ class _System:
             line.fail("expected `tm = thrax -owner NAME -maxspan N -path FILE`")
         if kind not in ("thrax", "hiero"):
             line.refuse(f"a grammar of type `{kind}`")
-        if (path := given["path"].file(self.path)).is_dir():
+        if os.path.isdir(path := given["path"].file(self.path)):
             line.fail(f"{path} is a packed grammar; give its text form")
         span = given["maxspan"].integer("maxspan", -1)
         self.grammars.append((line, given["owner"].text, span, path))
@@ -141,6 +144,8 @@ class _System:
         if kind in ("LanguageModel", "StateMinimizingLanguageModel"):
             if "lm_file" not in given:
                 line.fail(f"{kind} needs `-lm_file FILE`")
+            if kind == "LanguageModel" and "lm_order" in given:
+                refuse_lower_order(given["lm_order"], given["lm_file"].file(self.path))
             name = self.add_language_model(line, given.pop("lm_file"), given.pop("class_map", None))
             if given.pop("oov_feature", None):
                 self.renamed[f"{name}_oov"] = (f"{name}_OOV", 1.0)

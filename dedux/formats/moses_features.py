@@ -11,7 +11,7 @@ from pathlib import Path
 from dedux.formats.language_models import LanguageModel
 from dedux.formats.moses_ini import Feature
 from dedux.formats.rule_files import ReorderingFile
-from dedux.formats.settings import Options, Text
+from dedux.formats.settings import Options, Text, refuse_lower_order
 
 UNKNOWN_WORD = -100.0
 _IGNORED_KEYS = ("tuneable", "tuneable-components", "verbosity", "cache-size", "num-features")
@@ -78,8 +78,7 @@ class Features:
         written = self.factors.get("output-factor", "0").split(",")
         if factor.text not in written:
             factor.fail(f"no phrase table writes factor {factor.text}")
-        for key in ("order", "lazyken", "load"):
-            feature.take(key, "")
+        order, *_ = (feature.take(key, "") for key in ("order", "lazyken", "load"))
         counts_unknown = feature.take("oov-feature", "0").truth("oov-feature")
         weights = feature.weights(1 + counts_unknown)
         number = len(self.language_models)
@@ -89,6 +88,8 @@ class Features:
             self._weigh(f"{name}_OOV", weights[1])
         place = written.index(factor.text) if len(written) > 1 else None
         path = feature.take("path").file(self.path)
+        if feature.kind == "SRILM" and order.text:
+            refuse_lower_order(order, path)
         self.language_models.append(LanguageModel(path, name, place))
         self.options.require("lm", self.language_models, feature.line, feature.kind)
 

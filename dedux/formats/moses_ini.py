@@ -58,8 +58,9 @@ class Feature:
 def read_sections(lines: Lines) -> dict[str, Section]:
     """A section that is repeated goes on. The first line is a header."""
     sections: dict[str, Section] = {}
-    for line in map(Text._make, lines):
-        if header := re.fullmatch(r"\[([^]]+)\](?:\s*#.*)?", line.text):
+    for place, text in lines:
+        line = Text(place, text.partition("#")[0].rstrip(" \t"))
+        if header := re.fullmatch(r"\[([^]]+)\]", line.text):
             section = sections.setdefault(header[1], Section(Text(line.place, f"[{header[1]}]")))
         elif line.text.startswith("["):
             line.fail(f"expected a section such as [feature], but found {line.text!r}")

@@ -44,10 +44,10 @@ def modernise(sections: dict[str, Section], is_chart: bool) -> None:
 
     values = take_weights("weight-l", scale)
     for line in take_lines(sections, "lmodel-file"):
-        kind, factor, _, path = _fields(line, "type factor order path")
+        kind, factor, order, path = _fields(line, "type factor order path")
         if kind not in _LANGUAGE_MODELS:
             line.refuse(f"the language model of type {kind}", "; for an ARPA file, write 8")
-        add(line, _LANGUAGE_MODELS[kind], f"factor={factor} path={path}", values, 1)
+        add(line, _LANGUAGE_MODELS[kind], f"factor={factor} order={order} path={path}", values, 1)
 
     distortion, values = sections.get("weight-d"), take_weights("weight-d")
     if distortion and not is_chart:

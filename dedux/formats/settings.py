@@ -1,5 +1,6 @@
 """What the readers of configuration files share."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from dedux.errors import ModelError
-from dedux.formats.files import written_path
+from dedux.formats.files import read_lines, written_path
 from dedux.formats.language_models import LanguageModel
 from dedux.formats.numbers import not_a_number, parse_number
 
@@ -52,7 +53,20 @@ class Text(NamedTuple):
             for folder in (config.parent, Path(), config.parent / "..")
             for ending in ("", ".gz")
         ]
-        return next((path for path in places if path.exists()), places[0])
+        return next((path for path in places if os.path.exists(path)), places[0])
+
+
+def refuse_lower_order(order: Text, path: Path) -> None:
+    """For the peers that leave out a model's longer n-grams if they are given a lower order."""
+    if not os.path.isfile(path):  # a pipe cannot be read twice
+        return
+    stated = order.integer("the order", 1)
+    for line in read_lines(path):
+        if line.strip() == "\\1-grams:":
+            return
+        count = re.fullmatch(r"ngram\s+([0-9]{1,9})\s*=\s*[1-9][0-9]*", line.strip())
+        if count and int(count[1]) > stated:
+            order.refuse(f"the order {stated}, which is lower than that of {path},")
 
 
 class Options:

@@ -17,6 +17,7 @@ from dedux.formats.suppliers import Supplier
 from dedux.interface import Declaration, Interface
 from dedux.model import Model
 from dedux.readers import READERS
+from dedux.runtime.wire import to_bytes
 from dedux.spec import Spec
 from dedux.training.extraction import Extractor, Settings
 from dedux.training.extraction.settings import choose_settings
@@ -149,12 +150,29 @@ def load_model(spec: Spec, path: str | os.PathLike[str], given: Mapping[str, Any
     options = {"weights": _inside(folder, f"{name}.weights"), **options, **given, grammar: own}
     if manifest.languages is None or is_tokenized:
         return spec.load(**options)
-    return RawModel(*spec.resolve(options), RawText(manifest.languages, read_json(folder / CASING)))
+    return RawModel(*spec.resolve(options), _raw_text(folder, manifest.languages))
+
+
+def _raw_text(folder: Path, languages: Any) -> RawText:
+    match languages:
+        case [str(), str()]:
+            casing = read_json(folder / CASING)
+        case _:
+            raise ModelError(
+                f"{folder / MANIFEST}: expected two languages, but found {languages!r}"
+            )
+    for side in casing.values():
+        match side:
+            case {"best": dict(best), "known": dict()} if set(map(type, best.values())) <= {str}:
+                continue
+        raise ModelError(f"{folder / CASING}: expected what `dedux train --raw` writes")
+    return RawText(languages, casing)
 
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
         fields = json.loads("\n".join(read_lines(path)))
+        to_bytes(json.dumps(fields, ensure_ascii=False))  # JSON can spell half a character
     except json.JSONDecodeError as error:
         raise ModelError(f"{path}:{error.lineno}: expected JSON: {error.msg}") from None
     except (RecursionError, ValueError) as error:

@@ -36,6 +36,7 @@ def test_a_header_is_skipped(rows, header):
         ("entry", "N\tduck\nparent\tword"),
         ("pair", "X\tY"),
         ("known", "Word"),
+        ("entry", 'Q\t"a"\n"\t"'),
         ("known", "room 1\nroom 2"),
         ("known", "1,000.5\n2,000.5"),
         ("known", "Web 2.0\nduck"),
@@ -52,6 +53,7 @@ def test_a_fact_is_not_taken_for_a_header_or_a_mistake(rows, relation, text):
     [
         ("entry", "word\tparent\nduck\tN", "1: expected the column 'parent' where the header has"),
         ("entry", "N\tduck 0.5\nV\tsaw 1", "a tab before each weight, but every line has ' '"),
+        ("entry", '"N"\t"duck"\t0.5\n"V"\t"saw"\t1', "expected symbols without quotes"),
         ("known", "duck,0.5\nsaw,1", "a tab before each weight, but every line has ','"),
         ("known", "word;weight\nduck;1", "1: expected tabs in the header, but found ';'"),
     ],
@@ -59,3 +61,9 @@ def test_a_fact_is_not_taken_for_a_header_or_a_mistake(rows, relation, text):
 def test_what_would_be_misread_is_refused(rows, relation, text, message):
     with pytest.raises(dedux.ModelError, match=message):
         rows(relation, text)
+
+
+@pytest.mark.parametrize("word", ['"duck"', "Web 2.0"])
+def test_a_saved_file_is_never_doubted(word, tmp_path):
+    SPEC.load(known=[(word,)]).facts("known").save(tmp_path / "known.tsv")
+    assert list(SPEC.load(facts=tmp_path).facts("known").rows) == [(word,)]

@@ -24,7 +24,18 @@ zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "bac
 COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 SENTENCES = ("de", "en", "other-en", "dev-de", "both", "markup", "trees", "links", "gold")
 DATA = [name for name in FILES if not name.endswith(".dx")]
-SPACED = ("lm", "weights", "classes", "symbols", "lexicon", "naacl", "kaldi", "openfst", "network")
+SPACED = (
+    "lm",
+    "weights",
+    "fragments",
+    "classes",
+    "symbols",
+    "lexicon",
+    "naacl",
+    "kaldi",
+    "openfst",
+    "network",
+)
 
 
 def in_two_parts(compress):
@@ -110,7 +121,9 @@ def test_standard_input_is_read_as_a_file_is(job, name, flag, clean, tmp_path):
 @pytest.mark.parametrize("job", [job for job in JOBS if job not in ("eval", "tune", "train")])
 def test_a_word_may_hold_any_bytes(job, clean, tmp_path):
     """Those that are left out use sacrebleu, which has its own idea of a word."""
-    for tail in (b"\xe9\xff", "\u2028\x85\u00a0\x0b\x0c\x1cz".encode()):
+    for tail in (b"\xe9\xff", "\u2028\x85\u00a0z".encode(), b"\x0b\x0c\x1cz"):
+        if tail < b" " and job == "tree to string":
+            continue  # JSON forbids them
 
         def respell(data, tail=tail):
             return re.sub(rb"\b(haus|house)\b", lambda word: word[0] + tail, data)

@@ -222,3 +222,19 @@ def test_reordering_types(folder, kind, weights, columns, slots):
     options = read_config(folder / "config", names)
     assert options["reordering"].columns == tuple(columns)
     assert [options["weights"][f"Reordering_{slot}"] for slot in range(6)] == slots
+
+
+def test_a_comment_may_end_any_line_of_a_moses_ini(folder):
+    assert load(folder, MOSES.replace("\n", " # why\n")).weights == load(folder, MOSES).weights
+
+
+@pytest.mark.parametrize(
+    "text", [MOSES.replace("KENLM", "SRILM"), OLD_MOSES.replace("8 0 1", "0 0 1"), JOSHUA]
+)
+def test_an_order_that_would_cut_the_model_short_is_refused(folder, text):
+    load(folder, text)
+    longer = LM.replace("=5", "=5\nngram 2=1").replace("\\end", "\\2-grams:\n-1 x y\n\\end")
+    (folder / "lm").write_text(longer)
+    load(folder, MOSES)  # KenLM takes the file's order
+    with pytest.raises(dedux.ModelError, match="the order 1, which is lower than that of"):
+        load(folder, text)
