@@ -23,7 +23,7 @@ from dedux.training.text import read_sentences
 
 CONFIG = "moses.hiero.ini"
 NOISE = 0.4
-SENTENCES_FOR_A_MILLION_RULES = 800
+SENTENCES_FOR_A_MILLION_RULES = 1100
 COPIES_FOR_A_MILLION_NGRAMS = 0.5
 INPUT_REPEATS = 10
 
