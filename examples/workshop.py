@@ -66,11 +66,12 @@ class Workshop:
         inputs: Sequence[Any],
         references: Sequence[list[str]],
         files: Sequence[str],
+        **tuning: Any,
     ) -> None:
         """Leaves the model with its tuned weights. `files` are those that it was loaded from."""
 
         def write(out: Path) -> None:
-            tuned = dedux.tune(model, inputs, references, iterations=ITERATIONS)
+            tuned = dedux.tune(model, inputs, references, **{"iterations": ITERATIONS, **tuning})
             out.write_bytes(format_weights(tuned.weights))
             print(f"{name}: dev BLEU {tuned.score:.2f}", flush=True)
 
@@ -78,6 +79,7 @@ class Workshop:
             (model.spec.source.text, model.params, model.weights),
             list(map(self.steps.digest, files)),
             _digests(list(map(repr, inputs)), *references),
+            *tuning.items(),
         )
         model.update(weights=read_weights(self.file(f"{name}.weights", needs, write)))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from examples.czech import lemma_of
@@ -52,6 +53,7 @@ def describe(sentence: Sentence, lexicon: Lexicon, first: int = 0) -> Facts:
     return facts
 
 
+@cache
 def ending(form: str) -> str:
     """A final vowel, or else two letters, but for a few longer case endings."""
     longer = (
@@ -61,6 +63,7 @@ def ending(form: str) -> str:
     return found or (form[-1:] if form[-1:] in "aáeéěiíoóuúůyý" else form[-2:])
 
 
+@cache
 def change(stem: str, form: str) -> str:
     shared = max(n for n in range(len(stem) + 1) if form.startswith(stem[:n]))
     return f"{stem[shared:]}>{form[shared:]}"

@@ -12,6 +12,7 @@ from examples.workshop import data_file, load_untuned, open_workshop
 
 HERE = Path(__file__).parent
 TUNING_LINES = 1000
+PATH_TUNING = {"iterations": 2, "k_best": 50}
 
 
 def as_spoken(lines: list[str]) -> list[str]:
@@ -53,20 +54,32 @@ def experiment(data: Path, work: Path) -> None:
     english = as_spoken(english)
     dev, dev_references = read_set(data, "fisher_dev", TUNING_LINES)
     test, references = read_set(data, "fisher_test")
-    spec, outputs, models = dedux.compile(HERE / "speech.dx"), {}, {}
+    spec, outputs = dedux.compile(HERE / "speech.dx"), {}
     with open_workshop(work) as shop:
         links, lm = (
             shop.links("callhome", spanish, english),
             shop.language_model("english", english),
         )
-        for name in ("1-best", "lattice", "network"):
+
+        def decoder() -> dedux.Model:
+            """A new one has no rules cached, so that the times can be compared."""
             rules = shop.extractor("callhome", spanish, english, links)
-            model = models[name] = load_untuned(spec, grammar=rules, lm=lm, source_word_penalty=1.0)
-            shop.tune(name, model, dev[name], dev_references, ["callhome.index", lm.name])
-            outputs[name] = shop.translate(name, model, test[name])
-        outputs["oracle"] = shop.translate("oracle", models["1-best"], test["oracle"])
-    for name in ("lattice", "network"):
-        print(f"{name}: the arcs weigh {models[name].weights['LatticeCost_0']:.2f}")
+            return load_untuned(spec, grammar=rules, lm=lm, source_word_penalty=1.0)
+
+        model, files = decoder(), ["callhome.index", lm.name]
+        shop.tune("1-best", model, dev["1-best"], dev_references, files)
+        weights = {"1-best": model.weights, "oracle": model.weights}
+        # Only the weights that choose a path are tuned again, so any gain is the input's.
+        shared = sorted(model.weights.keys() - {"LatticeCost_0", "SourceWordPenalty"})
+        for name in ("lattice", "network"):
+            model.update(weights=weights["1-best"])
+            shop.tune(name, model, dev[name], dev_references, files, fix=shared, **PATH_TUNING)
+            weights[name] = model.weights
+            print(f"{name}: the arcs weigh {weights[name]['LatticeCost_0']:.2f}")
+        for name, inputs in test.items():
+            model = decoder()
+            model.update(weights=weights[name])
+            outputs[name] = shop.translate(name, model, inputs)
     compare_systems(outputs, references)
 
 

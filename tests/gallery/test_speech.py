@@ -107,7 +107,7 @@ def test_the_experiment(tmp_path, capsys):
     printed = capsys.readouterr().out
     bleu = {x: float(y) for x, y in re.findall(r"^(\S+) +([\d.]+) ±", printed, re.MULTILINE)}
     assert min(bleu["lattice"], bleu["network"]) > bleu["1-best"] + 10
-    assert 1 not in map(float, re.findall(r"the arcs weigh (\S+)", printed))
+    assert [float(x) > 0 for x in re.findall(r"the arcs weigh (\S+)", printed)] == [True, True]
     # A second run finds its models, and tunes nothing.
     assert "dev BLEU" in printed
     experiment(HERE / "sample", tmp_path)
