@@ -35,10 +35,9 @@ class NestWriter:
         )
         self.scattering = nest.scattering
         self.picked: list[Load] = []
-        # There is a check between ranks, so a nest that runs for each may go a loop deeper.
-        ranked = {x.affine.number for x in storage.kernel.each_rank}
-        unwatched = 2 if nest.affine.number in ranked else 1
-        self.watched = _count_loops(nest.steps) + self.by_rows + bool(self.scattering) - unwatched
+        # Ctrl-C is looked for between ranks, and in a nest wherever that costs next to nothing.
+        ranked = nest.affine.number in {x.affine.number for x in storage.kernel.each_rank}
+        self.long_loops = 2 if ranked else 1  # so many, nested, are worth a check
 
     def _at(self, pool: str, place: str, vector: int) -> str:
         return (
@@ -71,8 +70,11 @@ class NestWriter:
         """Enters the outer loops. Returns their factors, and a mask of the lanes that may
         matter."""
         scope, nest = self.scope, self.nest
+        within = self.by_rows + max(_count_loops(nest.inner), bool(self.scattering))
+        around = _count_loops(nest.outer)
+        watches_first = within < 2 and around + within > self.long_loops
         outer = scope.steps(
-            nest.outer, loops, skips_zeros=True, reverse=reverse, watched=self.watched
+            nest.outer, loops, skips_zeros=True, reverse=reverse, watches_first=watches_first
         )
         masks = [factor.mask for factor in outer if factor.mask]
         if nest.lanes:
@@ -86,6 +88,8 @@ class NestWriter:
             masks.append(self._pick_rows())
         elif self.by_rows:
             self._skip_empty_sum()
+        if around and within >= 2:  # only now, since sparse rules seldom get this far
+            scope.check_cancelled()
         outer += [scope.evaluate_row(x.literals) for x in nest.outer if isinstance(x, EvaluateRow)]
         return outer, " & ".join(masks) or "UINT64_MAX"
 
@@ -156,10 +160,7 @@ class NestWriter:
                 loops,
                 skips_zeros=False,
                 skips_numbers=self.by_rows,
-                watched=min(
-                    self.watched - _count_loops(self.nest.outer) - self.by_rows,
-                    _count_loops(steps) - 2,
-                ),
+                watches_first=_count_loops(steps) > 2,
             )
 
     def _blocks(self, write: Callable[[range], None]) -> None:
@@ -178,7 +179,7 @@ class NestWriter:
         for size in sizes:
             least = 0 if size == sizes[-1] else size - sizes[-1]
             with self.out.block(f"for (; high - l >= {least} * DX_LANES; l += {size} * DX_LANES)"):
-                if self.watched > _count_loops(self.nest.outer) + bool(self.scattering):
+                if _count_loops(self.nest.inner) >= self.long_loops:
                     self.scope.check_cancelled()
                 write(range(size))
 

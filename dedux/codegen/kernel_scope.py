@@ -192,10 +192,10 @@ class Scope:
         skips_zeros: bool,
         reverse: bool = False,
         skips_numbers: bool = False,
-        watched: int = 0,
+        watches_first: bool = False,
     ) -> list[Factor]:
-        """Opens the steps' loops, and returns their factors. The first `watched` loops can be
-        interrupted."""
+        """Opens the steps' loops, and returns their factors. With `watches_first`, the outermost
+        can be interrupted."""
         factors: list[Factor | None] = []
         last_loop = max(
             (i for i, step in enumerate(steps) if isinstance(step, Loop | Walk | Evaluate)),
@@ -228,7 +228,8 @@ class Scope:
                     factors.append(
                         Factor(self.let("double", "tilt", f"dx_tilt(sheets, {self.form(ranks)})"))
                     )
-            if isinstance(step, Loop | Walk) and (watched := watched - 1) >= 0:
+            if isinstance(step, Loop | Walk) and watches_first:
+                watches_first = False
                 self.check_cancelled()
         return [factor for factor in factors if factor]
 
