@@ -15,7 +15,7 @@ static size_t volume_of(const DxKeyed *keyed, int length) {
 
 static void **list_records(DxArena *arena, const DxKeyed *keyed, int length, size_t count) {
     void **records = dx_alloc(arena, (count + 1) * sizeof *records), **next = records;
-    for (size_t i = 0; i <= keyed->map.mask; i++)
+    for (size_t i = 0; i <= keyed->map.mask; dx_check_now_and_then(arena, ++i))
         next += (*next = keyed->map.slots[i].record) != NULL;
     for (size_t i = 0, end = volume_of(keyed, length); i < end; i++)
         next += (*next = keyed->cells[i]) != NULL;
@@ -25,11 +25,11 @@ static void **list_records(DxArena *arena, const DxKeyed *keyed, int length, siz
 #define KEY(record) ((const DxWord *)((const char *)(record) + offset))
 
 /* Sets the box, and returns its volume. */
-static double enclose(DxKeyed *keyed, void *const *records, size_t count, int length,
-                      size_t offset) {
+static double enclose(DxArena *arena, DxKeyed *keyed, void *const *records, size_t count,
+                      int length, size_t offset) {
     DxWord highs[DX_MAX_DIRECT_COLUMNS];
     for (int i = 0; i < length; i++) keyed->lows[i] = highs[i] = KEY(records[0])[i];
-    for (size_t r = 1; r < count; r++) {
+    for (size_t r = 1; r < count; dx_check_now_and_then(arena, ++r)) {
         for (int i = 0; i < length; i++) {
             keyed->lows[i] = DX_MIN(keyed->lows[i], KEY(records[r])[i]);
             highs[i] = DX_MAX(highs[i], KEY(records[r])[i]);
@@ -51,7 +51,7 @@ void dx_keyed_review(DxArena *arena, DxKeyed *keyed, int length, size_t offset, 
     void **listed = all ? NULL : list_records(arena, keyed, length, count);
     void *const *records = all ? all : listed;
     DxKeyed dense = {.next_review = FIRST_REVIEW + count / 8};
-    if (enclose(&dense, records, count, length, offset) <=
+    if (enclose(arena, &dense, records, count, length, offset) <=
         (double)count * (all ? BITS_PER_RECORD : CELLS_PER_RECORD)) {
         size_t old = volume_of(keyed, length);
         dx_release(arena, keyed->map.slots, (keyed->map.mask + 1) * sizeof(DxSlot));
@@ -61,7 +61,7 @@ void dx_keyed_review(DxArena *arena, DxKeyed *keyed, int length, size_t offset, 
             dense.bits = DX_NEW(arena, uint64_t, volume_of(&dense, length) / 64 + 1);
         else
             dense.cells = DX_NEW(arena, void *, volume_of(&dense, length));
-        for (size_t r = 0; r < count; r++)
+        for (size_t r = 0; r < count; dx_check_now_and_then(arena, ++r))
             dx_keyed_add(arena, &dense, KEY(records[r]), length, records[r]);
         *keyed = dense;
     }

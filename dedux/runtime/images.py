@@ -22,6 +22,7 @@ from dedux.runtime.stamps import package_digest
 _ADDRESSES = range(0x2000_0000_0000, 0x4F00_0000_0000, 1 << 21)
 _LENGTH_BYTES = 8
 _MAX_CONTENTS = 1 << 26
+_PIECE = 1 << 26  # Ctrl-C has to wait for a write
 _SPARE_DISK = 1 << 28  # what is left free for the run's own output
 
 Spans = Sequence[tuple[int, int]]
@@ -169,7 +170,8 @@ def _save(image: Image, key: str, spans: Spans, description: str) -> None:
         with disk.creating(image.path) as target, target.open("wb") as file:
             for start, end in spans:
                 file.seek(start)
-                file.write(_memory(key, start, end))
+                for piece in range(start, end, _PIECE):
+                    file.write(_memory(key, piece, min(piece + _PIECE, end)))
             sealed = disk.seal(contents)
             file.write(sealed + len(sealed).to_bytes(_LENGTH_BYTES, "little"))
         image.identity = contents["identity"]
