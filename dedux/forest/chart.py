@@ -16,6 +16,7 @@ from dedux.options import RunOptions
 from dedux.patterns import read_patterns
 from dedux.results import Answer, Result
 from dedux.runtime.library import Pointer
+from dedux.runtime.oversight import Allowance
 from dedux.runtime.store import Store
 from dedux.runtime.tasks import Use
 from dedux.runtime.workspace import Workspace
@@ -66,9 +67,7 @@ class Chart:
     @cached_property
     def _whole(self) -> "Chart":
         """A kernel gives values and counts without any edges. Other questions need a second run."""
-        return self.snapshot.runner(self.runner.options, Use.FOREST).chart(
-            self.given, self.snapshot
-        )
+        return self._run(self.given, self.runner.options, Use.FOREST)
 
     @property
     def whole(self) -> "Chart":
@@ -99,7 +98,12 @@ class Chart:
         With `Use.QUERY` there is no language model."""
         chosen = RunOptions(**self.runner.options.limits | options)
         given = given or replace(self.given, wire=self.given.wire[: self.given.facts_size])
-        return self.snapshot.runner(chosen, use).chart(given, self.snapshot)
+        return self._run(given, chosen, use)
+
+    def _run(self, given: Encoded, options: RunOptions, use: Use) -> "Chart":
+        runner = self.snapshot.runner(options, use)
+        with Allowance(options.max_seconds, options.max_memory):
+            return runner.chart(given, self.snapshot)
 
     @property
     def is_searched(self) -> bool:
