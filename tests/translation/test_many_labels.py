@@ -21,7 +21,7 @@ from plain_translation import (
 from ranking_checks import check_everything
 
 import dedux
-from dedux.training.extraction.ghkm.binarization import VirtualRules, split_rule
+from dedux.training.extraction.ghkm.binarization import binarize, can_binarize
 from dedux.training.extraction.ghkm.flat import FlatRule
 from dedux.training.extraction.ghkm.formats import as_synchronous
 
@@ -68,18 +68,20 @@ def derivations(words, rules, unary_limit, glue):
         return None
 
 
+def flattened(rule):
+    gaps = iter(range(len(rule.source)))
+    return FlatRule(
+        rule.label,
+        tuple(filter(str.isupper, rule.source)),
+        tuple(next(gaps) if x.isupper() else x for x in rule.source),
+        tuple(x - 1 if isinstance(x, int) else x for x in rule.target),
+    )
+
+
 def binarized(rules):
-    virtual = VirtualRules()
-    for rule in rules:
-        gaps = iter(range(len(rule.source)))
-        flat = FlatRule(
-            rule.label,
-            tuple(filter(str.isupper, rule.source)),
-            tuple(next(gaps) if x.isupper() else x for x in rule.source),
-            tuple(x - 1 if isinstance(x, int) else x for x in rule.target),
-        )
-        yield f"{as_synchronous(split_rule(flat, virtual) or flat)} |||{str(rule).split('|||')[3]}"
-    yield from map(as_synchronous, virtual.rules())
+    for rule, features in binarize((flattened(rule), rule.features) for rule in rules):
+        assert len(rule.gaps) <= 2 or not can_binarize(rule)
+        yield f"{as_synchronous(rule)} ||| {' '.join(f'{k}={x}' for k, x in features.items())}"
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -100,7 +102,7 @@ def test_every_derivation_is_found_once(seed, tmp_path):
 def test_the_permutations_that_binarise_are_counted_by_schroeders_numbers():
     def count(n):
         rules = (FlatRule("X", ("X",) * n, (*range(n),), x) for x in permutations(range(n)))
-        return sum(split_rule(rule) is not None for rule in rules)
+        return sum(map(can_binarize, rules))
 
     assert list(map(count, range(1, 7))) == [1, 2, 6, 22, 90, 394]
 

@@ -10,7 +10,7 @@ from dedux.formats.lattices import split_words
 from dedux.formats.trees import Tree, is_no_tree
 from dedux.options import require_integer, require_number
 from dedux.runtime.wire import to_bytes
-from dedux.training.extraction.ghkm.binarization import split_rule
+from dedux.training.extraction.ghkm.binarization import can_binarize
 from dedux.training.extraction.ghkm.features import Lexicon
 from dedux.training.extraction.ghkm.flat import flatten
 from dedux.training.extraction.ghkm.formats import DECODER_FORMATS, FORMATS, format_rules
@@ -36,7 +36,7 @@ class TreeGrammar:
         summary = f"{len(self.counts)} rules from {self.pairs} pairs{skipped}"
         if not self.binarizes:
             return summary
-        long = sum(len(x.string) > 3 and not split_rule(flatten(x)) for x in self.counts)
+        long = sum(len(x.string) > 3 and not can_binarize(flatten(x)) for x in self.counts)
         return f"{summary}; {long} cannot be binarised, and are kept whole"
 
     def lines(self) -> list[str]:

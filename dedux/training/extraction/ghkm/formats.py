@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 
 from dedux.formats.escapes import escape_rule_word
-from dedux.training.extraction.ghkm.binarization import VirtualRules, split_rule
+from dedux.training.extraction.ghkm.binarization import Features, binarize
 from dedux.training.extraction.ghkm.features import Lexicon, rule_features, shares
 from dedux.training.extraction.ghkm.flat import FlatRule, flatten
 from dedux.training.extraction.ghkm.fragments import Branch, TreeRule, Variable
@@ -74,11 +74,16 @@ def format_rules(
 def _with_features(
     rules: Mapping[TreeRule, int], lexicon: Lexicon, format: str, binarizes: bool
 ) -> Iterator[str]:
-    flat, virtual = list(map(flatten, rules)), VirtualRules()
-    for rule, own, features in zip(rules, flat, rule_features(rules, flat, lexicon), strict=True):
-        if format == "t2s":
-            sides = as_tree_to_string(rule)
-        else:
-            sides = as_synchronous((split_rule(own, virtual) if binarizes else None) or own)
-        yield f"{sides} ||| " + " ".join([f"{name}={x:.6g}" for name, x in features.items() if x])
-    yield from map(as_synchronous, virtual.rules())
+    flat = list(map(flatten, rules))
+    features = rule_features(rules, flat, lexicon)
+    if format == "t2s":
+        scored = zip(map(as_tree_to_string, rules), features, strict=True)
+        return (_line(*pair) for pair in scored)
+    synchronous = list(zip(flat, features, strict=True))
+    if binarizes:
+        synchronous = binarize(sorted(synchronous, key=lambda pair: pair[1]["Rarity"]))
+    return (_line(as_synchronous(rule), own) for rule, own in synchronous)
+
+
+def _line(sides: str, features: Features) -> str:
+    return f"{sides} ||| " + " ".join([f"{name}={x:.8g}" for name, x in features.items() if x])
