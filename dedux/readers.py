@@ -14,6 +14,7 @@ class Provided:
     has_template: bool = False
     position_column: int | None = None
     is_sequence: bool = False  # its second column determines its first
+    repeats: bool = False  # though it is only numbers and structure, it has many facts
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,9 @@ READERS = {
             "word": Provided(
                 {"run": INT, "word": SYMBOL, "position": INT, "longer": INT}, position_column=2
             ),
-            "child": Provided({"run": INT, "node": INT, "longer": INT}, is_factor=False),
+            "child": Provided(
+                {"run": INT, "node": INT, "longer": INT}, is_factor=False, repeats=True
+            ),
             "packed": Provided({"run": INT, "choice": INT}),
             "node": Provided({"run": INT, "label": SYMBOL, "node": INT}),
             "root": Provided({"node": INT}),

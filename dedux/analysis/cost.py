@@ -187,8 +187,11 @@ def _by_place(counts: Counts) -> dict[Position, Bounds]:
 def _notes(outline: Outline, counts: Counts) -> Iterator[str]:
     for name in counts.headers:
         yield f"`{name}` is taken to have one fact."
-    if any(isinstance(x, n.ReaderDecl) and x.reader == "lattice" for x in outline.statements):
+    readers = {x.reader for x in outline.statements if isinstance(x, n.ReaderDecl)}
+    if "lattice" in readers:
         yield "The input is taken to be a sentence, not a lattice."
+    if "parses" in readers:
+        yield "The input is taken to be a tree, not a forest."
     if outline.program.intersects or outline.program.windows:
         yield "Scoring the output, as a language model does, comes on top of this."
     if counts.spec.pruned:

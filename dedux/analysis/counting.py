@@ -188,7 +188,8 @@ class Counts:
         columns, domains = range(relation.arity), self.domains.columns[name]
         numbers = [i for i in columns if (relation.types or ())[i] is Type.INT]
         provided = relation.provided
-        if name in self.headers or (provided and not provided.is_factor and numbers == [*columns]):
+        is_structure = provided and not (provided.is_factor or provided.repeats)
+        if name in self.headers or (is_structure and numbers == [*columns]):
             return Extent(ONE, frozenset(((), i) for i in columns))
         if holds_line(relation):
             keys = frozenset(((key,), i) for key in numbers for i in columns)
@@ -204,5 +205,5 @@ class Counts:
 
 def _is_epsilon(relation: Relation) -> bool:
     provided = relation.provided
-    wordless = Type.SYMBOL not in (relation.types or ())
+    wordless = tuple(relation.types or ()) == (Type.INT, Type.INT)
     return holds_line(relation) and provided is not None and provided.is_factor and wordless

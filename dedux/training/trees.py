@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dedux.errors import ModelError, OptionError
 from dedux.formats.lattices import split_words
-from dedux.formats.trees import Tree, is_no_tree, parse_tree_line, trees_among
+from dedux.formats.trees import ROOT, Tree, is_no_tree, parse_tree_line, trees_among
 from dedux.training.text import Lines, name_of, read_sentences
 
 DIRECTIONS = ("left", "right")
@@ -84,14 +84,14 @@ def _tagged_spans(place: str, line: str, length: int) -> Iterator[tuple[int, int
 
 
 def graft(tree: Tree, low: int, high: int, tag: str) -> None:
-    """Adds the tag to the highest label over just these words, as in Baker and others (2010).
+    """Adds the tag to the highest label but ROOT over just these words (Baker and others 2010).
 
     Neighbouring siblings get a new parent, labelled with the tag. Other spans are left alone.
     """
     spans = tree.spans()
     exact = [node for node, *span in spans if span == [low, high]]
     if exact:
-        highest = exact[-2] if exact[-1] is tree and len(exact) > 1 else exact[-1]
+        highest = exact[-2] if exact[-1].label == ROOT and len(exact) > 1 else exact[-1]
         highest.label += f"-{tag}"
         return
     parent, start = next((node, i) for node, i, j in spans if i <= low and high <= j)

@@ -1,0 +1,1 @@
+"""String-to-tree translation with GHKM and syntax-labelled Hiero rules."""

@@ -1,0 +1,1 @@
+"""Tree-to-string and forest-to-string translation."""
