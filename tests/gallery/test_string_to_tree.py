@@ -60,6 +60,7 @@ def test_the_experiment(tmp_path, capsys):
     experiment(SAMPLE, tmp_path)
     printed = capsys.readouterr().out
     bleu = {x: float(y) for x, y in re.findall(r"^(\S+) +([\d.]+) ±", printed, re.MULTILINE)}
-    assert len(bleu) == 6 and min(bleu.values()) > 70
+    minimal = bleu.pop("ghkm-minimal")
+    assert len(bleu) == 5 and min(bleu.values()) > max(minimal, 90)
     scores = dict(re.findall(r"^(\S+): mean score (\S+);", printed, re.MULTILINE))
     assert scores["ghkm-binarised"] == scores["ghkm"]
