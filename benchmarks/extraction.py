@@ -59,7 +59,7 @@ def against_cdec(folder: Path, lines: list[bytes], cdec: str, repeats: int) -> s
         timing = time_apart(command, b"".join(lines), folder, repeats)
         figures.append((1000 * timing.working / len(lines), timing.loading, timing.peak_mb))
         rows.append([name, *(f"{x:.1f}" for x in figures[-1])])
-    rows.append(["cdec / dedux", *map(ratio, figures[1], figures[0])])
+    rows.append(["cdec / dedux", *map(ratio, figures[1], figures[0], strict=True)])
     total, different = count_differences(folder, len(lines))
     return f"{format_table(rows)}\nof {total} unsampled rules, {different} differ"
 
@@ -85,7 +85,7 @@ def growth(corpus: Path, language: str, folder: Path, lines: list[bytes], repeat
             )
         )
         rows.append([f"{times} times", *(f"{x:.1f}" for x in figures[-1])])
-    return format_table([*rows, ["growth", *map(ratio, figures[1], figures[0])]])
+    return format_table([*rows, ["growth", *map(ratio, figures[1], figures[0], strict=True)]])
 
 
 def main() -> None:

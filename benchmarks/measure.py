@@ -84,5 +84,6 @@ def format_table(rows: Sequence[Sequence[str]]) -> str:
     """The first column is aligned to the left, and the others to the right."""
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths, strict=True)])
+        for name, *cells in rows
     )

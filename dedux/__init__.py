@@ -5,9 +5,6 @@
 'a man'
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from dedux.errors import (
     BuildError,
     ClusterError,
@@ -25,60 +22,29 @@ from dedux.runtime.cache import cache_entries, clear_cache
 from dedux.semirings import Semiring
 from dedux.spec import Spec, compile, load
 from dedux.values import Term
-
-if TYPE_CHECKING:
-    from dedux.analysis.cost import cost
-    from dedux.analysis.warnings import warnings
-    from dedux.diagnosis.ambiguity import find_ambiguity
-    from dedux.diagnosis.comparison import compare
-    from dedux.diagnosis.explanation import explain
-    from dedux.diagnosis.reference import explain_reference
-    from dedux.display.latex import latex
-    from dedux.display.page import html_page
-    from dedux.display.systems import systems_page
-    from dedux.facts import FactTable
-    from dedux.forest.chart import Chart
-    from dedux.forest.forest import Forest
-    from dedux.learning.conditional import conditional_loss, train_conditional
-    from dedux.learning.counts import expected_counts
-    from dedux.learning.em import em
-    from dedux.learning.totals import Counts
-    from dedux.training.align import align
-    from dedux.training.classes import word_classes
-    from dedux.training.error_rate import alignment_error_rate
-    from dedux.training.evaluate import evaluate
-    from dedux.training.lm import estimate_lm, perplexity
-    from dedux.training.train import train
-    from dedux.training.tune import tune
-
-# These need NumPy, which takes longer to import than a small run takes in all.
-_ON_DEMAND = {
-    "FactTable": "facts",
-    "Chart": "forest.chart",
-    "Forest": "forest.forest",
-    "conditional_loss": "learning.conditional",
-    "train_conditional": "learning.conditional",
-    "Counts": "learning.totals",
-    "expected_counts": "learning.counts",
-    "em": "learning.em",
-    "align": "training.align",
-    "word_classes": "training.classes",
-    "train": "training.train",
-    "tune": "training.tune",
-    "evaluate": "training.evaluate",
-    "estimate_lm": "training.lm",
-    "perplexity": "training.lm",
-    "alignment_error_rate": "training.error_rate",
-    "cost": "analysis.cost",
-    "warnings": "analysis.warnings",
-    "find_ambiguity": "diagnosis.ambiguity",
-    "compare": "diagnosis.comparison",
-    "explain": "diagnosis.explanation",
-    "explain_reference": "diagnosis.reference",
-    "latex": "display.latex",
-    "html_page": "display.page",
-    "systems_page": "display.systems",
-}
+lazy from dedux.analysis.cost import cost
+lazy from dedux.analysis.warnings import warnings
+lazy from dedux.diagnosis.ambiguity import find_ambiguity
+lazy from dedux.diagnosis.comparison import compare
+lazy from dedux.diagnosis.explanation import explain
+lazy from dedux.diagnosis.reference import explain_reference
+lazy from dedux.display.latex import latex
+lazy from dedux.display.page import html_page
+lazy from dedux.display.systems import systems_page
+lazy from dedux.facts import FactTable
+lazy from dedux.forest.chart import Chart
+lazy from dedux.forest.forest import Forest
+lazy from dedux.learning.conditional import conditional_loss, train_conditional
+lazy from dedux.learning.counts import expected_counts
+lazy from dedux.learning.em import em
+lazy from dedux.learning.totals import Counts
+lazy from dedux.training.align import align
+lazy from dedux.training.classes import word_classes
+lazy from dedux.training.error_rate import alignment_error_rate
+lazy from dedux.training.evaluate import evaluate
+lazy from dedux.training.lm import estimate_lm, perplexity
+lazy from dedux.training.train import train
+lazy from dedux.training.tune import tune
 
 __all__ = [
     "Answer",
@@ -129,9 +95,3 @@ __all__ = [
     "warnings",
     "word_classes",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _ON_DEMAND:
-        raise AttributeError(f"module 'dedux' has no attribute {name!r}")
-    return getattr(import_module(f"dedux.{_ON_DEMAND[name]}"), name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+lazy from difflib import get_close_matches
 
 
 class DeduxError(Exception):
@@ -98,8 +99,6 @@ class Report:
 
 def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
     """A remedy for an unknown name: its nearest known spelling, if there is one."""
-    from difflib import get_close_matches
-
     close = get_close_matches(name, sorted(known), n=1)
     return f"did you mean `{close[0]}`? If not, {otherwise}" if close else otherwise
 

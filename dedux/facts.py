@@ -41,7 +41,7 @@ class FactTable:
         ):
             yield (*row, None if math.isnan(weight) else weight, features)
 
-    def with_weights(self, weights: ArrayLike) -> "FactTable":
+    def with_weights(self, weights: ArrayLike) -> FactTable:
         array = as_floats(weights, "expected numbers as the weights").ravel()
         if len(array) != len(self):
             raise OptionError(
@@ -50,7 +50,7 @@ class FactTable:
             )
         return replace(self, weights=array)
 
-    def with_rows(self, rows: list[tuple[Value, ...]], weight: float) -> "FactTable":
+    def with_rows(self, rows: list[tuple[Value, ...]], weight: float) -> FactTable:
         """The table with more facts at its end."""
         weights = np.concatenate([self.weights, np.full(len(rows), weight)])
         return (
@@ -61,7 +61,7 @@ class FactTable:
             else self
         )
 
-    def select(self, keep: NDArray[np.bool_]) -> "FactTable":
+    def select(self, keep: NDArray[np.bool_]) -> FactTable:
         """Only the facts that are marked."""
         rows: Any = self.rows
         rows = rows[keep] if hasattr(rows, "as_lists") else list(compress(rows, keep))
@@ -88,7 +88,7 @@ class FactTable:
                 return
             for *row, weight, features in self:
                 cells = [
-                    *map(_cell, row, self.source.types),
+                    *map(_cell, row, self.source.types, strict=False),
                     *([] if weight is None else [repr(weight)]),
                 ]
                 cells += [_feature(name, value) for name, value in features.items()]
@@ -109,7 +109,7 @@ class FactTable:
 def as_floats(given: Any, complaint: str) -> NDArray[np.float64]:
     try:
         return np.array(given, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise OptionError(complaint) from None
 
 

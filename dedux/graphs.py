@@ -1,13 +1,11 @@
 """Small directed graphs over relations. A graph maps each node to those that it depends on."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import TypeVar
-
-Node = TypeVar("Node", bound=Hashable)
-Tree = TypeVar("Tree")
 
 
-def reachable(graph: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> list[Node]:
+def reachable[Node: Hashable](
+    graph: Mapping[Node, Iterable[Node]], starts: Iterable[Node]
+) -> list[Node]:
     """The starts and all that they depend on, in breadth-first order."""
     found = list(dict.fromkeys(starts))
     seen = set(found)
@@ -19,7 +17,7 @@ def reachable(graph: Mapping[Node, Iterable[Node]], starts: Iterable[Node]) -> l
     return found
 
 
-def components(graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
+def components[Node: Hashable](graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
     """The strongly connected components, each after those that it depends on."""
     closure = {node: set(reachable(graph, [node])) for node in graph}
     groups: dict[frozenset[Node], list[Node]] = {}
@@ -28,7 +26,7 @@ def components(graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
     return list(groups.values())
 
 
-def preorder(root: Tree) -> Iterator[Tree]:
+def preorder[Tree](root: Tree) -> Iterator[Tree]:
     """The nodes of a tree of any depth, each before its `children`."""
     todo = [root]
     while todo:

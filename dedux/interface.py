@@ -90,7 +90,7 @@ class Interface:
     word_penalty: tuple[Setting, Setting] | None  # the amount, and the feature's name
     help: str
 
-    def for_data(self, given: Collection[str]) -> "Interface":
+    def for_data(self, given: Collection[str]) -> Interface:
         """With no reader filling what is of no use when only these declarations are given."""
         idle = {number for number, name in self.only_with.items() if name not in given}
         return replace(

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+lazy from platformdirs import user_cache_path
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
@@ -15,6 +17,4 @@ GRAMMARS = _DATA / "grammars"
 def cache_folder() -> Path:
     if chosen := os.environ.get("DEDUX_CACHE"):
         return Path(chosen)
-    from platformdirs import user_cache_path
-
     return user_cache_path("dedux")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from dedux.errors import OptionError, suggest
 from dedux.formats.inputs import InputEncoder
@@ -21,19 +21,15 @@ from dedux.runtime.tasks import Use
 from dedux.runtime.threads import thread_pool
 from dedux.semirings import Reading
 from dedux.values import Scalar
-
-if TYPE_CHECKING:
-    from dedux.facts import FactTable
-    from dedux.forest.chart import Chart
-    from dedux.spec import Spec
-
-Outcome = TypeVar("Outcome")
+lazy from dedux.facts import FactTable, read_table
+lazy from dedux.forest.chart import Chart
+lazy from dedux.spec import Spec
 
 
 class Model:
     """Made by `Spec.load`. Many threads may run one model at once, but not while it is updated."""
 
-    def __init__(self, spec: "Spec", arguments: Arguments) -> None:
+    def __init__(self, spec: Spec, arguments: Arguments) -> None:
         interface, compiler = spec.interface.for_data(arguments.data), spec.compile
         self.spec, self.interface, self.options = spec, interface, arguments.options
         self.encoder = InputEncoder(interface, arguments.data, arguments.suppliers)
@@ -122,7 +118,7 @@ class Model:
     ) -> Iterator[Result]:
         return _with_ids(spread(self._job(options).attempt, _numbered(inputs), threads, scheduler))
 
-    def chart(self, given: Any = None, /, **options: Any) -> "Chart":
+    def chart(self, given: Any = None, /, **options: Any) -> Chart:
         """Runs one input and keeps its chart, to be queried. The semiring is `inside` by
         default."""
         return self._job(options, forest=True).chart(given)
@@ -132,7 +128,7 @@ class Model:
         """The one that picks a derivation, and reads weights as the model's own does."""
         return "tropical" if self.options.chosen_semiring.reading is Reading.COSTS else "viterbi"
 
-    def best_chart(self, given: Any = None, /, **options: Any) -> "Chart":
+    def best_chart(self, given: Any = None, /, **options: Any) -> Chart:
         """Like `chart`, but smaller: its forest need hold no more than the best derivation."""
         one = dict.fromkeys(("k_best", "draw_samples", "min_risk", "rescore")) | {
             "show_tree": True,
@@ -142,9 +138,9 @@ class Model:
         whole = {"show_forest": bool(self._loaded.scorers) or self.interface.always_searches}
         return self._job({"semiring": self.best_semiring} | one | whole | options).chart(given)
 
-    def map_charts(
+    def map_charts[Outcome](
         self,
-        function: Callable[["Chart"], Outcome],
+        function: Callable[[Chart], Outcome],
         inputs: Iterable[Any],
         /,
         threads: int | None = None,
@@ -162,10 +158,8 @@ class Model:
 
     # ---- Changing
 
-    def facts(self, relation: str) -> "FactTable":
+    def facts(self, relation: str) -> FactTable:
         """A copy of a relation's facts, as the model has them now."""
-        from dedux.facts import read_table
-
         return read_table(self._loaded, self.interface, relation)
 
     def update(self, /, **changes: Any) -> None:

@@ -15,6 +15,7 @@ from dedux.formats.factors import is_choice
 from dedux.formats.lattices import MIXED_FORMATS
 from dedux.semirings import Semiring, find_semiring
 from dedux.variants import read_passes
+lazy from dedux.formats.automata import read_symbols
 
 INPUT_FORMATS = (*MIXED_FORMATS, "text", "plf", "plf-probabilities", *BLOCK_FORMATS)
 
@@ -118,8 +119,6 @@ class RunOptions:
         """The words of `input_symbols`, by number."""
         if not self.input_symbols:
             return None
-        from dedux.formats.automata import read_symbols
-
         return read_symbols(Path(self.input_symbols))
 
     @cached_property

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from dedux.errors import OptionError, suggest
 from dedux.values import INT_RANGE, NIL, Scalar, Term, Value
-
-if TYPE_CHECKING:
-    from dedux.syntax.nodes import Atom
+lazy from dedux.syntax import nodes as n
+lazy from dedux.syntax.nodes import Atom
+lazy from dedux.syntax.parser import parse_patterns
 
 VARIABLE = "$"
 
@@ -22,9 +21,7 @@ class Pattern:
 
 
 @lru_cache(maxsize=256)
-def _atoms(text: str) -> list["Atom"]:
-    from dedux.syntax.parser import parse_patterns
-
+def _atoms(text: str) -> list[Atom]:
     return parse_patterns(text)
 
 
@@ -37,9 +34,7 @@ def read_patterns(
     return [_pattern(atom, arities, params) for atom in _atoms(text)]
 
 
-def _pattern(atom: "Atom", arities: Mapping[str, int], params: Mapping[str, Scalar]) -> Pattern:
-    from dedux.syntax import nodes as n  # which a run with no pattern need not wait for
-
+def _pattern(atom: Atom, arities: Mapping[str, int], params: Mapping[str, Scalar]) -> Pattern:
     name = atom.relation
     if name not in arities:
         remedy = suggest(name, arities, f"use one of: {', '.join(arities)}")

@@ -37,7 +37,7 @@ class Rescorer:
             "unique_k_best": self.options.unique_k_best or not k_best,
         }
 
-    def rerank_stream(self, feed: "Feed", results: Iterable[Result]) -> Iterator[Result]:
+    def rerank_stream(self, feed: Feed, results: Iterable[Result]) -> Iterator[Result]:
         pool: Pool = []
         size = 0
         for result in results:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dedux.errors import OptionError
 from dedux.graphs import preorder
 from dedux.values import Value, show_value
+lazy from dedux.display.notebook import derivation_html, result_html
+lazy from dedux.forest.forest import Forest
 
-if TYPE_CHECKING:
-    from dedux.forest.forest import Forest
+type MaybeForest = Forest | None  # a dataclass would import Forest, and so NumPy, to read this
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,13 @@ class Proof:
 
     item: Item
     rule: str | None
-    children: list["Proof"] = field(default_factory=list, repr=False)
+    children: list[Proof] = field(default_factory=list, repr=False)
     # The output's words that its rule wrote, by their positions.
     words: dict[int, str] = field(default_factory=dict, repr=False)
     position: int | None = field(default=None, repr=False)  # if it is a word of the input
     yields_string: bool = field(default=False, repr=False)
 
-    def walk(self) -> Iterator["Proof"]:
+    def walk(self) -> Iterator[Proof]:
         return preorder(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -74,8 +75,6 @@ class Derivation:
     has_brackets: bool = field(default=False, repr=False, compare=False)
 
     def _repr_html_(self) -> str:
-        from dedux.display.notebook import derivation_html
-
         return str(derivation_html(self))
 
     def to_nltk(self) -> Any:
@@ -102,7 +101,7 @@ class RuleProfile:
     items: int  # that the rule was the first to derive
     in_kernel: bool
 
-    def __add__(self, other: "RuleProfile") -> "RuleProfile":
+    def __add__(self, other: RuleProfile) -> RuleProfile:
         return RuleProfile(
             self.rule,
             self.seconds + other.seconds,
@@ -130,7 +129,7 @@ class Result:
     answers: list[Answer] | None = None  # with query
     expectations: dict[str, float] | None = None  # with show_expectations
     entropy: float | None = None  # likewise
-    forest: "Forest | None" = None  # with show_forest
+    forest: MaybeForest = None  # with show_forest
     profile: list[RuleProfile] | None = None  # with show_profile
 
     @property
@@ -139,6 +138,4 @@ class Result:
         return self.derivations[0].output if self.derivations else None
 
     def _repr_html_(self) -> str | None:
-        from dedux.display.notebook import result_html
-
         return result_html(self)

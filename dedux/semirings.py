@@ -44,7 +44,7 @@ class Semiring:
         return "UNIFORM" if self is UNIFORM else (find_semiring, (self.name,))
 
     @staticmethod
-    def from_c(code: str, name: str = "<semiring>") -> "Semiring":
+    def from_c(code: str, name: str = "<semiring>") -> Semiring:
         """`code` defines Value, zero, one, plus, times and from_weight."""
         return Semiring(name, "own", Reading.OWN, False, Type.FLOAT, _unchanged, code=code)
 
@@ -78,7 +78,7 @@ UNIFORM = Semiring("uniform", "best", Reading.UNWEIGHTED, True, Type.FLOAT, floa
 SEMIRING_NAMES = (*SEMIRINGS, SYMBOLIC.name)
 
 
-def find_semiring(given: "str | PathLike[str] | Semiring") -> Semiring:
+def find_semiring(given: str | PathLike[str] | Semiring) -> Semiring:
     """By its name, or by the path of a C file."""
     if isinstance(given, Semiring):
         return given

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dedux.errors import OptionError, SpecError
 from dedux.interface import Compiled, Interface
@@ -17,9 +17,9 @@ from dedux.runtime.stamps import package_digest
 from dedux.semirings import find_semiring
 from dedux.source import SpecText, find_spec, read_spec_file
 from dedux.variants import Purpose, Variant, read_passes
-
-if TYPE_CHECKING:
-    from dedux.compiler import Compiler
+lazy from dedux.compiler import Compiler
+lazy from dedux.display.notebook import spec_html
+lazy from dedux.training.folder import load_model
 
 STAGES = ("syntax", "check", "transform", "plan", "loops", "c")
 
@@ -47,7 +47,7 @@ class Spec:
         self._compiled: dict[Variant, Compiled] = {}
 
     @classmethod
-    def from_text(cls, text: str, name: str = "<spec>") -> "Spec":
+    def from_text(cls, text: str, name: str = "<spec>") -> Spec:
         return cls(SpecText(text, name))
 
     def __repr__(self) -> str:
@@ -63,21 +63,17 @@ class Spec:
         return disk.digest([text for text in self._modules.values() if text is not None])
 
     def _repr_html_(self) -> str:
-        from dedux.display.notebook import spec_html
-
         return spec_html(self.source)
 
     def load(self, /, **options: Any) -> Model:
         """Reads the model's files once. The options are those of `dedux run`, with `_` for `-`."""
         if (folder := options.pop("model", None)) is not None:
-            from dedux.training.folder import load_model
-
             return load_model(self, folder, options)
         if options.pop("tokenized", None):
             raise OptionError("--tokenized needs --model")
         return Model(*self.resolve(options))
 
-    def resolve(self, options: dict[str, Any]) -> "tuple[Spec, Arguments]":
+    def resolve(self, options: dict[str, Any]) -> tuple[Spec, Arguments]:
         """What a Model is made from. A fraction for an integer param makes another spec."""
         arguments = resolve_arguments(self.interface, options)
         defaults = {param.name: param.default for param in self.interface.params}
@@ -121,9 +117,7 @@ class Spec:
         return self._compiled.setdefault(variant, compiled)
 
     @cached_property
-    def _compiler(self) -> "Compiler":
-        from dedux.compiler import Compiler
-
+    def _compiler(self) -> Compiler:
         return Compiler(self.source, self._float_params)
 
 

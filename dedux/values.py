@@ -22,7 +22,7 @@ class Term:
     """A compound term. A proper list is a Python tuple instead."""
 
     functor: str
-    args: tuple["Value", ...]
+    args: tuple[Value, ...]
 
     def __str__(self) -> str:
         return show_value(self)

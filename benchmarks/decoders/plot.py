@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+lazy from matplotlib import rc_context
+lazy from matplotlib.figure import Figure
+
 from benchmarks.decoders.runs import Point
 
 Curves = dict[tuple[str, str], dict[str, list[Point]]]  # by model and system, then by decoder
@@ -11,9 +14,6 @@ SHOWN_BELOW_BEST = 0.1
 
 
 def draw(curves: Curves, path: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(9, 6.4), layout="constrained")
     for place, ((model, system), by_decoder) in enumerate(sorted(curves.items()), 1):
         axes = figure.add_subplot(2, 2, place, xscale="log", title=f"{model}, {system}")

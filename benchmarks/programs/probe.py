@@ -21,7 +21,7 @@ def _peak_mb(reset: bool = False) -> float:
             ctypes.CDLL(None).malloc_trim(0)  # or the call would reuse what loading freed, unseen
             Path("/proc/self/clear_refs").write_text("5")
         status = Path("/proc/self/status").read_text()
-    except (OSError, AttributeError):
+    except OSError, AttributeError:
         return 0
     return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
 

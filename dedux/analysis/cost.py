@@ -39,7 +39,7 @@ class Bounds:
         return self.items.to_sympy()
 
     @staticmethod
-    def total(parts: Iterable["Bounds"]) -> "Bounds":
+    def total(parts: Iterable[Bounds]) -> Bounds:
         parts = list(parts)
         return Bounds(
             Order(term for part in parts for term in part.firings.terms),

@@ -30,7 +30,7 @@ class Extent:
 
 
 class _Join:
-    def __init__(self, rule: n.Rule, counts: "Counts") -> None:
+    def __init__(self, rule: n.Rule, counts: Counts) -> None:
         self.sizes = {
             name: counts.sizes.of_domain(domain)
             for name, domain in counts.domains.of_variables(rule).items()

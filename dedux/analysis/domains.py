@@ -25,7 +25,7 @@ MEMBERS = (SET, 1)  # the field of a set
 @dataclass(eq=False)
 class Domain:
     declared: list[tuple[Relation, int]] = field(default_factory=list)  # the columns of facts
-    fields: dict[Functor, list["Domain"]] = field(default_factory=dict)  # of the terms in it
+    fields: dict[Functor, list[Domain]] = field(default_factory=dict)  # of the terms in it
     built: set[Functor] = field(default_factory=set)  # by rules, as opposed to found in facts
     variables: Counter[str] = field(default_factory=Counter)
     params: list[str] = field(default_factory=list)  # that it is compared with
@@ -33,10 +33,10 @@ class Domain:
     is_computed: bool = False  # by other arithmetic, or by a function
     holds_data: bool = False  # it is a column of facts, or a part of one's terms
     length: str | None = None  # if its values are positions: the name of the input's length
-    merged_into: "Domain | None" = None
+    merged_into: Domain | None = None
 
     @property
-    def root(self) -> "Domain":
+    def root(self) -> Domain:
         domain = self
         while domain.merged_into:
             domain = domain.merged_into
@@ -48,7 +48,7 @@ class Domain:
         of_line = any(holds_line(relation) for relation, _ in self.declared)
         return of_line and not (self.length or self.fields)
 
-    def parts(self, functors: Iterable[Functor]) -> list["Domain"]:
+    def parts(self, functors: Iterable[Functor]) -> list[Domain]:
         return [part.root for functor in functors for part in self.fields[functor]]
 
 

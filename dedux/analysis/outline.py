@@ -23,7 +23,7 @@ from dedux.transform.specialize import specialize
 SpecLike = Spec | str | PathLike[str]
 
 REMEMBERED = 16
-_recent: dict[int, "Outline"] = {}  # each holds its interface, so no id is reused
+_recent: dict[int, Outline] = {}  # each holds its interface, so no id is reused
 
 
 def as_spec(spec: SpecLike) -> Spec:
@@ -44,7 +44,7 @@ class Outline:
         self._spans: dict[str, bool] = {}
 
     @staticmethod
-    def of(interface: Interface) -> "Outline":
+    def of(interface: Interface) -> Outline:
         """Shared by all who ask about one spec, since checking it takes a while."""
         found = _recent.get(id(interface)) or Outline(interface)
         if len(_recent) >= REMEMBERED:

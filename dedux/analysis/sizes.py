@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
+lazy from sympy import Add, Mul, Symbol
+
 from dedux.analysis.domains import MEMBERS, Domain, within
 from dedux.check.program import Relation, plain_name
 
@@ -24,8 +26,6 @@ class Size:
         return self.rank, self.name != "n", self.name
 
     def to_sympy(self) -> Any:
-        from sympy import Symbol
-
         symbol = Symbol(self.name.removeprefix("2^"), positive=True, integer=True)
         return 2**symbol if self.rank == 0 else symbol
 
@@ -34,10 +34,10 @@ class Size:
 class Product:
     factors: tuple[Size, ...] = ()  # sorted, with repeats
 
-    def __mul__(self, other: "Product") -> "Product":
+    def __mul__(self, other: Product) -> Product:
         return Product(tuple(sorted(self.factors + other.factors)))
 
-    def __or__(self, other: "Product") -> "Product":
+    def __or__(self, other: Product) -> Product:
         """The least product that both divide, and so a bound on their sum."""
         return Product(tuple(sorted((Counter(self.factors) | Counter(other.factors)).elements())))
 
@@ -63,7 +63,7 @@ class Product:
         return powers, lengths + words, words, rest
 
     @property
-    def in_length(self) -> "Product":
+    def in_length(self) -> Product:
         """With the model fixed, and every length of the input taken as n."""
         kept = (
             Size(size.rank, "n" if size.rank else "2^n", "") if size.rank < 2 else size
@@ -104,17 +104,15 @@ class Order:
         return self.terms[0].growth
 
     @property
-    def leading(self) -> "Order":
+    def leading(self) -> Order:
         """The terms that grow fastest with the input's length."""
         return Order(term for term in self.terms if term.growth[:2] == self.growth[:2])
 
     @property
-    def in_length(self) -> "Order":
+    def in_length(self) -> Order:
         return Order(term.in_length for term in self.leading.terms)
 
     def to_sympy(self) -> Any:
-        from sympy import Add, Mul
-
         return Add(*(Mul(*(size.to_sympy() for size in term.factors)) for term in self.terms))
 
 

@@ -123,7 +123,7 @@ def _may_exist(program: Program, atom: n.Atom) -> bool:
     if not relation or relation.scopes or relation.types is None or relation.name in program.unseen:
         return True
     heads = (rule.head for rule in program.written.values() if rule.head.relation == relation.name)
-    return any(all(map(_may_equal, head.args, atom.args)) for head in heads)
+    return any(all(map(_may_equal, head.args, atom.args, strict=False)) for head in heads)
 
 
 def _may_equal(one: n.Expr, other: n.Expr) -> bool:
@@ -132,7 +132,7 @@ def _may_equal(one: n.Expr, other: n.Expr) -> bool:
             return one == other
         case n.Compound(name, args), n.Compound(other_name, other_args):
             same = (name, len(args)) == (other_name, len(other_args))
-            return same and all(map(_may_equal, args, other_args))
+            return same and all(map(_may_equal, args, other_args, strict=False))
         case (n.Const(str()), n.Compound()) | (n.Compound(), n.Const(str())):
             return False
     return True

@@ -51,7 +51,7 @@ def check_types(program: Program, rules: list[n.Rule], report: Report) -> None:
                 continue
             types = RuleTypes(rule, anything | columns if rule.atoms else {}, program)
             row = tuple(types.of(arg) if types.knows(arg) else Type.TERM for arg in rule.head.args)
-            row = tuple(map(_widen, columns.get(name, row), row))
+            row = tuple(map(_widen, columns.get(name, row), row, strict=False))
             changed |= columns.get(name) != row
             columns[name] = row
     everything = anything | columns

@@ -4,16 +4,14 @@ import json
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dedux.formats.escapes import escape_field
 from dedux.model import Model
 from dedux.results import Answer, Derivation, Result
 from dedux.semirings import Reading, Semiring
 from dedux.values import LOG_WEIGHT, quote, to_json
-
-if TYPE_CHECKING:
-    from dedux.forest.forest import Forest
+lazy from dedux.forest.forest import Forest
 
 # Legal in JSON strings, but some readers would end the line there.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -101,7 +99,7 @@ def _potential(score: float) -> Any:
     return math.exp(score) if abs(score) < 700 else {LOG_WEIGHT: score}
 
 
-def _forest_facts(forest: "Forest") -> dict[str, list[Any]]:
+def _forest_facts(forest: Forest) -> dict[str, list[Any]]:
     """As the `forest` spec reads them."""
     if not forest:
         return {}

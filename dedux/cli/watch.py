@@ -14,6 +14,8 @@ from typing import IO, Any
 
 import click
 
+lazy from dedux.runtime.cache import folder
+
 SECONDS_BETWEEN_LOOKS = 0.15
 
 Stamp = tuple[int, int, int] | None
@@ -23,7 +25,7 @@ def _stamp(path: str) -> Stamp:
     """None for a file that is not there, or is a pipe."""
     try:
         status = os.stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     is_stored = os.path.isfile(path) or os.path.isdir(path)
     return (status.st_mtime_ns, status.st_size, status.st_ino) if is_stored else None
@@ -69,8 +71,6 @@ def _run_until_change(arguments: list[str], given: IO[bytes], log: IO[bytes]) ->
 
 
 def _report_reads(log: int, arguments: list[str]) -> None:
-    from dedux.runtime.cache import folder
-
     package = str(Path(__file__).parent.parent)
     ours = tuple(f"{x}/" for x in (sys.prefix, sys.base_prefix, package, folder(), "/proc", "/dev"))
     named = {os.path.abspath(x.rpartition("=")[2] if x[:2] == "--" else x) for x in arguments}

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from queue import Empty, Queue
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import Any
 
 import cloudpickle
 import dask
@@ -20,20 +20,17 @@ from dedux.cluster.parcels import Parcel, pack
 from dedux.errors import ClusterError
 from dedux.runtime.threads import MAX_THREADS, ordered_map
 
-In = TypeVar("In")
-Out = TypeVar("Out")
-
 TASK_SECONDS = 0.25  # long enough to hide the scheduler's cost
 LEAST_TASKS = 16  # in flight, for a cluster whose workers are yet to come
 
 
-def map_on_cluster(
+def map_on_cluster[In, Out](
     function: Callable[[In], Out],
     inputs: Iterable[In],
-    scheduler: "str | Client",
+    scheduler: str | Client,
     tasks: int | None,
     read_ahead: int,
-) -> Generator[Out, None, None]:
+) -> Generator[Out]:
     """`tasks` are in flight at once. `read_ahead` is as for `ordered_map`, and bounds a batch."""
     parcel = pack(function)
     with _connection(scheduler) as client, closing(_Batches(inputs, read_ahead)) as batches:
@@ -67,7 +64,7 @@ def map_on_cluster(
 
 
 @contextmanager
-def _connection(scheduler: "str | Client") -> Iterator[Client]:
+def _connection(scheduler: str | Client) -> Iterator[Client]:
     if isinstance(scheduler, Client):
         yield scheduler
         return

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from threading import RLock
+from types import LazyImportType
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -29,7 +30,7 @@ KEPT_MODELS = 2  # in a worker, so that each pass of tuning or EM need not load 
 _PIECE = 1 << 20
 
 _opening = RLock()
-_origins: "WeakKeyDictionary[Origin, Parcel]" = WeakKeyDictionary()
+_origins: WeakKeyDictionary[Origin, Parcel] = WeakKeyDictionary()
 
 
 @cache
@@ -86,6 +87,8 @@ class _Packer(cloudpickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         match value:
+            case LazyImportType():
+                return _itself, (value.resolve(),)
             case Origin():
                 return _loaded, (_parcel_of(value),)
             case Path():
@@ -106,6 +109,10 @@ class _Packer(cloudpickle.Pickler):
                     {"symbols": value.symbols},
                 )
         return super().reducer_override(value)
+
+
+def _itself[T](value: T) -> T:
+    return value
 
 
 def _pickle(value: object, folder: Path) -> tuple[bytes, list[str]]:

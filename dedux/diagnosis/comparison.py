@@ -35,7 +35,7 @@ class Comparison(Hunt):
             yield f"{both} differ under {self.semiring}. The smallest input found is:"
             yield f"  {self.trial}"
             yield "Their values on it are:"
-            yield from table(map(_row, self.names, self.results))
+            yield from table(map(_row, self.names, self.results, strict=False))
             return
         yield f"{both} agree under {self.semiring} on {self.coverage}"
 

@@ -158,7 +158,7 @@ def _find_cause(found: Explanation, contents: Contents, wanted: Item, limit: int
             options = {"semiring": "boolean", "max_items": chart.item_limit(ITEMS_WITHOUT_BEAMS)}
             whole = Contents(chart.rerun(Use.QUERY, query=wanted.relation, **options))
             found.lost = lost_items(contents, whole, wanted)
-        except (InputError, ModelError):
+        except InputError, ModelError:
             found.lines.append(
                 "Pruning may be the cause too: an exact search is too large to tell."
             )

@@ -79,7 +79,9 @@ class Trials:
         seeds = [x for x in self.all if x.parts] + derived or [Trial.of_words(*vocabularies)]
         for _ in range(count):
             parts = self.random.choice(seeds).parts
-            yield Trial.of_words(*map(self._vary, (words for _, words in parts), vocabularies))
+            yield Trial.of_words(
+                *map(self._vary, (words for _, words in parts), vocabularies, strict=False)
+            )
 
     def _vocabularies(self, contents: Contents) -> Iterator[set[str]]:
         """For each side, the words of the model, of the rules and of the given inputs."""

@@ -74,7 +74,7 @@ def fits(pattern: Value, value: Value) -> bool:
     one, other = _parts(pattern), _parts(value)
     if not (one and other) or (one[0], len(one[1])) != (other[0], len(other[1])):
         return False
-    return all(map(fits, one[1], other[1]))
+    return all(map(fits, one[1], other[1], strict=False))
 
 
 def operate(op: str, *args: Value) -> Any:
@@ -83,7 +83,7 @@ def operate(op: str, *args: Value) -> Any:
         return ANY
     try:
         return _OPERATIONS[op](*args)
-    except (ArithmeticError, TypeError, ValueError):
+    except ArithmeticError, TypeError, ValueError:
         return ANY
 
 

@@ -29,9 +29,9 @@ class Step:
     weight: float  # this step's own: the value less those of the children
     features: dict[str, float]
     template: str | None = None  # a grammar rule's target side
-    children: list["Step"] = field(default_factory=list, repr=False)
+    children: list[Step] = field(default_factory=list, repr=False)
 
-    def walk(self) -> Iterator["Step"]:
+    def walk(self) -> Iterator[Step]:
         """Each use of each step, from the top."""
         return preorder(self)
 

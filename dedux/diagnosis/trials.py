@@ -19,21 +19,21 @@ class Trial:
     whole: Any = None  # an input that has no such parts, as it was given
 
     @staticmethod
-    def of_words(*sides: Sequence[str]) -> "Trial":
+    def of_words(*sides: Sequence[str]) -> Trial:
         return Trial(tuple(("", tuple(side)) for side in sides))
 
     @staticmethod
-    def of_facts(facts: Mapping[str, Iterable[Any]]) -> "Trial":
+    def of_facts(facts: Mapping[str, Iterable[Any]]) -> Trial:
         parts = tuple((name, tuple(map(json.dumps, rows))) for name, rows in facts.items())
         return Trial(parts, is_facts=True)
 
     @staticmethod
-    def of_given(model: Model, given: Any) -> "Trial":
+    def of_given(model: Model, given: Any) -> Trial:
         reads, options = model.encoder.reads, model.options
         try:
             if not reads and given is not None:
                 return Trial.of_facts(json.loads(given) if isinstance(given, str) else given)
-        except (ValueError, TypeError, AttributeError):
+        except ValueError, TypeError, AttributeError:
             return Trial(whole=_Given(given))  # the model will say what is wrong with it
         is_plain = options.input_format in (*MIXED_FORMATS, "text") and not options.constrained
         is_plain &= reads != "parses"
@@ -71,7 +71,7 @@ class Trial:
             return json.dumps(self.given, ensure_ascii=False)
         return " ||| ".join(" ".join(words) for _, words in self.parts) or "(empty)"
 
-    def smaller(self) -> Iterator["Trial"]:
+    def smaller(self) -> Iterator[Trial]:
         """With a run of elements left out, the longest runs first; then one from each side."""
 
         def without(cuts: dict[int, slice]) -> Trial:

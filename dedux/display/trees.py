@@ -24,19 +24,19 @@ LINKS_WIDTH = 130
 class Node:
     text: str
     tip: str = ""
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     position: int | None = None  # of a word
     x: float = 0.0
     y: float = 0.0
 
     @property
-    def leaves(self) -> list["Node"]:
+    def leaves(self) -> list[Node]:
         """In the order of their words."""
         leaves = [node for node in preorder(self) if not node.children]
         is_placed = all(leaf.position is not None for leaf in leaves)
         return sorted(leaves, key=lambda leaf: leaf.position or 0) if is_placed else leaves
 
-    def bottom_up(self) -> list["Node"]:
+    def bottom_up(self) -> list[Node]:
         return list(preorder(self))[::-1]
 
     def draw(self, anchor: str = "middle") -> Markup:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +21,9 @@ from dedux.runtime.store import Store
 from dedux.runtime.tasks import Use
 from dedux.runtime.workspace import Workspace
 from dedux.semirings import Reading
-
-if TYPE_CHECKING:
-    from dedux.runtime.runner import Runner
-    from dedux.runtime.snapshot import Snapshot
+lazy from dedux.display.notebook import chart_html
+lazy from dedux.runtime.runner import Runner
+lazy from dedux.runtime.snapshot import Snapshot
 
 _USE = np.dtype([("place", np.int64), ("count", np.float64)])  # a DxUse
 
@@ -34,8 +33,8 @@ class Chart:
 
     def __init__(
         self,
-        runner: "Runner",
-        snapshot: "Snapshot",
+        runner: Runner,
+        snapshot: Snapshot,
         workspace: Workspace,
         given: Encoded,
         result: Result,
@@ -50,8 +49,6 @@ class Chart:
         )
 
     def _repr_html_(self) -> str:
-        from dedux.display.notebook import chart_html
-
         return str(chart_html(self))
 
     @property
@@ -65,12 +62,12 @@ class Chart:
         return self.result.exact
 
     @cached_property
-    def _whole(self) -> "Chart":
+    def _whole(self) -> Chart:
         """A kernel gives values and counts without any edges. Other questions need a second run."""
         return self._run(self.given, self.runner.options, Use.FOREST)
 
     @property
-    def whole(self) -> "Chart":
+    def whole(self) -> Chart:
         """This chart, with every item in its tables."""
         return self._whole if self.runner.method.counts else self
 
@@ -93,14 +90,14 @@ class Chart:
         facts: int = sum(store.core.c.dx_store_fact_count(store.pointer, x) for x in sources)
         return min(2 * facts + more, self.runner.options.max_items)
 
-    def rerun(self, use: Use, given: Encoded | None = None, /, **options: Any) -> "Chart":
+    def rerun(self, use: Use, given: Encoded | None = None, /, **options: Any) -> Chart:
         """The chart of another input, or of this one without any reference, under other options.
         With `Use.QUERY` there is no language model."""
         chosen = RunOptions(**self.runner.options.limits | options)
         given = given or replace(self.given, wire=self.given.wire[: self.given.facts_size])
         return self._run(given, chosen, use)
 
-    def _run(self, given: Encoded, options: RunOptions, use: Use) -> "Chart":
+    def _run(self, given: Encoded, options: RunOptions, use: Use) -> Chart:
         runner = self.snapshot.runner(options, use)
         with Allowance(options.max_seconds, options.max_memory):
             return runner.chart(given, self.snapshot)

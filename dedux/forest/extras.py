@@ -4,6 +4,7 @@ from dedux.forest.chart import Chart
 from dedux.options import RunOptions
 from dedux.results import Result
 from dedux.semirings import SYMBOLIC
+lazy from dedux.forest.symbolic import polynomial
 
 # Spreads the seeds of successive inputs far apart.
 _SEED_STEP = 0xD1342543DE82EF95
@@ -13,8 +14,6 @@ def add_extras(chart: Chart, options: RunOptions, number: int) -> Result:
     result, forest = chart.result, chart.forest
     trees = options.show_tree or options.show_alignment
     if options.chosen_semiring is SYMBOLIC:
-        from dedux.forest.symbolic import polynomial
-
         result.value = polynomial(chart)
     if options.query:
         result.answers = chart.query(options.query, options.show_marginals)

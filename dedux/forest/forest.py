@@ -23,6 +23,8 @@ from dedux.runtime.derivations import PASS, read_derivations
 from dedux.runtime.library import Pointer
 from dedux.runtime.workspace import Workspace
 from dedux.values import Scalar, Value, show_word
+lazy from dedux.display.graphviz import to_dot
+lazy from dedux.forest.storage import load_forest, pickled_forest, save_forest
 
 
 @dataclass(frozen=True)
@@ -188,7 +190,7 @@ class Forest:
         for item, place in self.places(patterns):
             answers.setdefault(item, []).append(place)
         found, report = self.posteriors(), self.meaning.report
-        total = np.logaddexp.reduce if self.meaning.sums else np.max
+        total = (np.logaddexp if self.meaning.sums else np.maximum).reduce
 
         def answer(item: Item, places: list[int]) -> Answer:
             first = places[0]
@@ -201,7 +203,8 @@ class Forest:
             else:
                 inside = total(found.inside[places])
                 outside = total(found.inside[places] + found.outside[places]) - inside
-                marginal = (np.sum if self.meaning.sums else np.max)(self.marginals[places])
+                shares = self.marginals[places]
+                marginal = shares.sum() if self.meaning.sums else shares.max()
             return Answer(
                 item, report(float(inside)), report(float(outside)), snap_to_one(float(marginal))
             )
@@ -309,13 +312,13 @@ class Forest:
 
     # ---- Other forests
 
-    def prune(self, threshold: float) -> "Forest":
+    def prune(self, threshold: float) -> Forest:
         """Drops the edges whose marginal is below the threshold. The best derivation stays."""
         require_number("the threshold", threshold, 0, 1)
         keep = (self.edge_marginals >= threshold) | (self.posteriors(sums=False).edge_counts > 0)
         return self.rescore(np.where(keep, self.scores, -np.inf))
 
-    def rescore(self, scores: ArrayLike) -> "Forest":
+    def rescore(self, scores: ArrayLike) -> Forest:
         """The forest with other scores on its edges. Minus infinity removes an edge."""
         complaint = f"expected a score below infinity for each of {len(self.scores)} edges"
         array = as_floats(scores, complaint)
@@ -331,26 +334,18 @@ class Forest:
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a NumPy .npz file, with no pickles in it."""
-        from dedux.forest.storage import save_forest
-
         save_forest(self, Path(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from dedux.forest.storage import pickled_forest
-
         return pickled_forest(self)
 
     def to_dot(self, max_edges: int = 500) -> str:
         """For Graphviz. A larger forest is cut to its best derivation and its likeliest edges."""
-        from dedux.display.graphviz import to_dot
-
         return to_dot(self, max_edges)
 
     @staticmethod
-    def load(path: str | PathLike[str]) -> "Forest":
+    def load(path: str | PathLike[str]) -> Forest:
         """Needs neither the spec nor the model."""
-        from dedux.forest.storage import load_forest
-
         return load_forest(Path(path))
 
 

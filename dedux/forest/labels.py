@@ -1,5 +1,6 @@
 """The arrays that say what a forest's items and edges stand for (`DxLabels` in `native/api.h`)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,7 +40,7 @@ class Labels:
 
 def read_labels(workspace: Workspace, graph: Pointer, features_only: bool) -> Labels:
     ((terms, *buffers),) = workspace.ask(core().c.dx_graph_labels, graph, features_only)
-    arrays = (
+    arrays: Iterator[NDArray[Any]] = (
         np.frombuffer(data, kind) for data, kind in zip(buffers, LABEL_TYPES.values(), strict=True)
     )
     return Labels(terms, dict(zip(LABEL_TYPES, arrays, strict=True)))

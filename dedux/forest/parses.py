@@ -1,15 +1,12 @@
 """The trees that a forest's derivations yield, packed, whichever spec made them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from dedux.errors import OptionError
 from dedux.formats.parses import Parses
 from dedux.interface import Shape
 from dedux.values import show_word
-
-if TYPE_CHECKING:
-    from dedux.forest.forest import Forest
+lazy from dedux.forest.forest import Forest
 
 # As DxOperation in native/program.h.
 WORD, JOIN, _SLOT, _APPLY, OPEN, CLOSE, END, SPLICE = range(8)
@@ -19,12 +16,12 @@ _BRACKETS = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 Children = tuple[int | str, ...]
 
 
-def pack_parses(forest: "Forest") -> Parses:
+def pack_parses(forest: Forest) -> Parses:
     return _Packer(forest).parses if forest else Parses()
 
 
 class _Packer:
-    def __init__(self, forest: "Forest") -> None:
+    def __init__(self, forest: Forest) -> None:
         arrays = forest.labels.arrays
         self.terms, self.parses = forest.labels.terms, Parses()
         self.first_step, self.steps = arrays["first_step"].tolist(), arrays["steps"].tolist()

@@ -1,26 +1,29 @@
 """An array of log weights as a relation: element [i, j] is the fact r(i, j)."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy from numpy import float64
+lazy from numpy.typing import NDArray
 
 from dedux.errors import DeduxError
 from dedux.interface import Source
 from dedux.runtime.library import Pointer, core
 from dedux.values import Type
 
-if TYPE_CHECKING:
-    from numpy import float64
-    from numpy.typing import NDArray
+# A dataclass would import NumPy to read its fields' types.
+type Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Dense:
-    array: "NDArray[float64]"
+    array: Floats
     data: Pointer
     shape: Pointer
 
     @staticmethod
-    def of(array: "NDArray[float64]") -> "Dense":
+    def of(array: NDArray[float64]) -> Dense:
         ffi = core().ffi
         return Dense(array, ffi.from_buffer("double[]", array), ffi.new("int64_t[]", array.shape))
 
@@ -38,8 +41,6 @@ def is_integer_table(value: Any) -> bool:
 
 
 def as_dense(value: Any, source: Source, kind: type[DeduxError], copy: bool) -> Dense:
-    import numpy as np
-
     if value.ndim != len(source.types) or any(column is not Type.INT for column in source.types):
         raise kind(
             "an array of floats is read as log weights, with an axis for each column, "
@@ -48,4 +49,4 @@ def as_dense(value: Any, source: Source, kind: type[DeduxError], copy: bool) -> 
             "array has shape "
             f"{value.shape}. To give rows, use .tolist()"
         )
-    return Dense.of((np.array if copy else np.asarray)(value, dtype=np.float64, order="C"))
+    return Dense.of(np.asarray(value, np.float64, order="C", copy=copy or None))

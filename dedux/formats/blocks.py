@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from dedux.formats.lattices import Lattice, group_by_blank_lines, parse_confusion_network
+lazy from dedux.formats import automata, slf
+lazy from dedux.formats.slf import group_slf
 
 # What messages call each format's inputs.
 BLOCK_FORMATS = {"confusion": "network"} | dict.fromkeys(
@@ -12,8 +14,6 @@ BLOCK_FORMATS = {"confusion": "network"} | dict.fromkeys(
 
 def group_inputs(lines: Iterable[str], input_format: str) -> Iterable[str]:
     if input_format == "slf":
-        from dedux.formats.slf import group_slf
-
         return group_slf(lines)
     if input_format not in BLOCK_FORMATS:
         return lines
@@ -25,8 +25,6 @@ def group_inputs(lines: Iterable[str], input_format: str) -> Iterable[str]:
 def parse_block(text: str, input_format: str, symbols: Mapping[str, str] | None) -> Lattice:
     if input_format == "confusion":
         return parse_confusion_network(text)
-    from dedux.formats import automata, slf
-
     if input_format == "slf":
         return slf.parse_slf(text)
     if input_format == "kaldi":

@@ -40,7 +40,7 @@ class Grammar:
         self.rules[rule] = earlier if weight is None else weight + (earlier or 0)
 
     @staticmethod
-    def from_nltk(source: Any) -> "Grammar":
+    def from_nltk(source: Any) -> Grammar:
         grammar = Grammar(str(source.start()))
         for rule in source.productions():
             right = tuple(Word(x) if isinstance(x, str) else str(x) for x in rule.rhs())

@@ -7,6 +7,9 @@ from typing import Any
 
 from dedux.errors import ModelError
 from dedux.formats.files import read_settings
+lazy from dedux.formats.cdec_config import read_cdec_config
+lazy from dedux.formats.joshua_config import read_joshua_config
+lazy from dedux.formats.moses_config import read_moses_config
 
 _JOSHUA_GRAMMAR = re.compile(r"tm\s*=", re.IGNORECASE)
 
@@ -17,13 +20,7 @@ def read_config(path: Path, available: Mapping[str, Any]) -> dict[str, Any]:
     if not lines:
         raise ModelError(f"{path}: expected a decoder's settings, but the file has none")
     if lines[0][1].startswith("["):
-        from dedux.formats.moses_config import read_moses_config
-
         return read_moses_config(path, lines, available)
     if any(_JOSHUA_GRAMMAR.match(line) for _, line in lines):
-        from dedux.formats.joshua_config import read_joshua_config
-
         return read_joshua_config(path, lines, available)
-    from dedux.formats.cdec_config import read_cdec_config
-
     return read_cdec_config(path, lines, available)

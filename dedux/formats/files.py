@@ -14,6 +14,9 @@ from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import IO, Any, Literal, cast
 
+lazy from isal.igzip import IGzipFile
+lazy from xopen import xopen
+
 from dedux.errors import DeduxError, ModelError
 from dedux.runtime.litter import removing
 from dedux.runtime.wire import to_bytes, to_text
@@ -66,12 +69,8 @@ def _decompressor(raw: BufferedReader, path: Path | None) -> IO[bytes] | None:
     if found is None:
         return None if start else BytesIO()  # a terminal gives its end only once
     if found == "gz":
-        with suppress(ImportError):  # it is not made for every processor
-            from isal.igzip import IGzipFile
-
+        with suppress(ImportError):  # isal is not made for every processor
             return cast(IO[bytes], IGzipFile(fileobj=raw))  # type: ignore[no-untyped-call]
-    from xopen import xopen
-
     return xopen(raw, "rb", format=found, threads=0)
 
 
@@ -84,7 +83,7 @@ def open_binary(path: Path | None) -> Iterator[IO[bytes]]:
             raw: Any = stdin.buffer if path is None else opened.enter_context(path.open("rb"))
             unpacked = _decompressor(raw, path) if hasattr(raw, "peek") else None
             yield raw if unpacked is None else opened.enter_context(unpacked)
-    except (DeduxError, MemoryError):
+    except DeduxError, MemoryError:
         raise
     except FileNotFoundError:
         raise ModelError(f"{path}: no such file") from None

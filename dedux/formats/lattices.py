@@ -30,7 +30,7 @@ class Lattice(NamedTuple):
     final: int
 
     @classmethod
-    def of_words(cls, words: Sequence[str]) -> "Lattice":
+    def of_words(cls, words: Sequence[str]) -> Lattice:
         return cls([Arc(word, i, i + 1, {}) for i, word in enumerate(words)], len(words))
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from dedux.errors import InputError, ModelError
 from dedux.formats.trees import Tree, is_no_tree, parse_tree_line
+lazy from dedux.forest.forest import Forest
 
 _EXAMPLE = '{"labels": ["N", "NP"], "edges": [[0, ["duck"], -0.5], [1, ["her", 0], 0]]}'
 
@@ -34,7 +35,7 @@ class Parses:
         return head
 
     @staticmethod
-    def of_tree(tree: Tree) -> "Parses":
+    def of_tree(tree: Tree) -> Parses:
         parses, numbers = Parses(), dict[int, int]()
         for node in reversed([x for x in tree.walk() if isinstance(x, Tree)]):
             children = tuple(x if isinstance(x, str) else numbers[id(x)] for x in node.children)
@@ -53,8 +54,6 @@ def read_parses(given: Any) -> Parses:
         return Parses.of_tree(given)
     if isinstance(given, Parses):
         return _checked(given.labels, given.edges)
-    from dedux.forest.forest import Forest
-
     if not isinstance(given, Forest):
         raise InputError(f"expected a tree or a forest, but found {repr(given)[:60]}")
     return given.parses()

@@ -81,7 +81,11 @@ def _encode_row(number: int, source: Source, row: Any) -> bytes:
     if weight is not None:
         weight = _number(weight, "a number as the weight")
     return encode_fact(
-        number, map(_cell, cells, source.types, source.columns), weight, features, is_log
+        number,
+        map(_cell, cells, source.types, source.columns, strict=False),
+        weight,
+        features,
+        is_log,
     )
 
 

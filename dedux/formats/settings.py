@@ -27,7 +27,7 @@ class Text(NamedTuple):
     def refuse(self, what: str, remedy: str = "") -> NoReturn:
         self.fail(f"{what} is not supported, and ignoring it could change the result{remedy}")
 
-    def split(self) -> list["Text"]:
+    def split(self) -> list[Text]:
         return [Text(self.place, word) for word in re.findall(r"[^ \t]+", self.text)]
 
     def integer(self, what: str, least: int = 0) -> int:

@@ -11,6 +11,8 @@ from dedux.formats.lattices import MIXED_FORMATS, is_plf
 from dedux.interface import Interface
 from dedux.options import RunOptions
 from dedux.runtime.wire import to_bytes
+lazy from dedux.analysis.cost import cost
+lazy from dedux.spec import Spec
 
 # The default lengths for a spec whose time is linear, quadratic, or more.
 LINEAR_LENGTH, QUADRATIC_LENGTH, LEAST_LENGTH = 1_000_000, 100_000, 5_000
@@ -53,9 +55,6 @@ class SizeGuard:
     def usual_length(self) -> int:
         if self.interface is None:
             return LEAST_LENGTH
-        from dedux.analysis.cost import cost
-        from dedux.spec import Spec
-
         try:
             firings = cost(Spec(self.interface.spec_text)).written.firings
         except SpecError:  # it has no goal, and is only queried

@@ -1,16 +1,14 @@
 """Objects that stand where a grammar's file would, and make rules for each input."""
 
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from dedux.formats.lattices import Lattice
-
-if TYPE_CHECKING:
-    from dedux.interface import Declaration
-    from dedux.runtime.store import Store
+lazy from dedux.interface import Declaration
+lazy from dedux.runtime.store import Store
 
 
 class Supplied(Protocol):
-    def fill(self, store: "Store", declaration: "Declaration") -> None:
+    def fill(self, store: Store, declaration: Declaration) -> None:
         """Adds the rules to an input's store."""
 
 

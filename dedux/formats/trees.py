@@ -16,9 +16,9 @@ _TOKEN = re.compile(r"\([ \t\r]*[^ \t\r()]*|\)|[^ \t\r()]+")
 @dataclass
 class Tree:
     label: str
-    children: list["Tree | str"] = field(default_factory=list)
+    children: list[Tree | str] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Tree | str"]:
+    def walk(self) -> Iterator[Tree | str]:
         """Subtrees and words, in preorder."""
         stack: list[Tree | str] = [self]
         while stack:
@@ -30,7 +30,7 @@ class Tree:
     def words(self) -> list[str]:
         return [node for node in self.walk() if isinstance(node, str)]
 
-    def spans(self) -> list[tuple["Tree", int, int]]:
+    def spans(self) -> list[tuple[Tree, int, int]]:
         """Each subtree, with the positions of its first word and of the next, children first."""
         spans, position = [], 0
         stack = [(self, 0, iter(self.children))]

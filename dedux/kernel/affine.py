@@ -35,7 +35,7 @@ class Affine:
     # Variables that are read from sentences: for each place, the table and the position.
     words: Mapping[str, tuple[tuple[str, Linear], ...]] = field(default_factory=dict)
 
-    def substitute(self, name: str, value: Linear) -> "Affine":
+    def substitute(self, name: str, value: Linear) -> Affine:
         def change(forms: Forms) -> Forms:
             return tuple(form.substitute({name: value}) for form in forms)
 
@@ -51,7 +51,7 @@ class Affine:
             },
         )
 
-    def solve(self, zero: Linear, keep: Collection[str] = ()) -> "Affine | None":
+    def solve(self, zero: Linear, keep: Collection[str] = ()) -> Affine | None:
         """Uses `zero` = 0 to remove a variable, if it has one that allows that, and if possible
         none of `keep`."""
         for name, coefficient in sorted(zero.terms, key=lambda term: term[0] in keep):
@@ -59,7 +59,7 @@ class Affine:
                 return self.substitute(name, Linear.variable(name).minus(zero, coefficient))
         return None
 
-    def equate(self, zero: Linear) -> "Affine":
+    def equate(self, zero: Linear) -> Affine:
         return self.solve(zero) or replace(self, tests=(*self.tests, zero, Linear().minus(zero)))
 
     def forms(self) -> Iterator[Linear]:

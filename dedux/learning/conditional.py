@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from dedux.errors import InputError
 from dedux.forest.chart import Chart
@@ -59,8 +60,6 @@ def train_conditional(
 
     The model is left with the best weights. `features` limits which ones may change.
     """
-    from scipy.optimize import minimize
-
     require_number("l2", l2, 0)
     require_count("max_iterations", max_iterations)
     corpus, start = as_list("pairs", pairs), model.weights

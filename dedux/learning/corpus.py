@@ -43,7 +43,7 @@ class Corpus:
         self.groundings: dict[Hashable, Any] = {}  # kept for every model that can use them
 
     @staticmethod
-    def of(inputs: Sequence[Sequence[Sequence[str]]]) -> "Corpus":
+    def of(inputs: Sequence[Sequence[Sequence[str]]]) -> Corpus:
         """Each input is a list of words for each side."""
         numbers: dict[str, int] = {}
         sides = list(zip(*inputs, strict=True))

@@ -31,9 +31,7 @@ class Normalizer:
     smoothing: float = 0.0
 
     @staticmethod
-    def parse(
-        interface: Interface, patterns: Sequence[str], smoothing: float = 0.0
-    ) -> "Normalizer":
+    def parse(interface: Interface, patterns: Sequence[str], smoothing: float = 0.0) -> Normalizer:
         distributions, seen = [], set()
         for text in patterns:
             columns, shared = {}, None

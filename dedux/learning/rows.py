@@ -57,7 +57,7 @@ class Rows(Sequence[tuple[Value, ...]]):
     ) -> None:
         self.columns, self.are_symbols, self.vocabulary = columns, are_symbols, vocabulary
 
-    def shares_columns_with(self, other: "Rows") -> bool:
+    def shares_columns_with(self, other: Rows) -> bool:
         return list(map(id, self.columns)) == list(map(id, other.columns))
 
     def __len__(self) -> int:

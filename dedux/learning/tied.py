@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +22,7 @@ from dedux.runtime import cache as disk
 from dedux.runtime.spreading import Scheduler, spread
 from dedux.spec import Spec
 from dedux.values import Scalar, Type
-
-Outcome = TypeVar("Outcome")
+lazy from dedux.syntax.modules import parse_with_modules
 
 
 @dataclass(frozen=True)
@@ -114,8 +113,6 @@ def tying_of(spec: Spec) -> Tying:
     """Raises Untieable if there is none."""
     tying = disk.recall(key := f"tying-{spec.key}")
     if tying is None:
-        from dedux.syntax.modules import parse_with_modules
-
         disk.remember(key, tying := tie(parse_with_modules(spec.source).statements) or False)
     if not isinstance(tying, Tying):
         raise Untieable
@@ -253,7 +250,7 @@ class Tally:
         )
 
 
-def map_chunks(
+def map_chunks[Outcome](
     function: Callable[..., Outcome],
     models: Sequence[TiedModel],
     threads: int | None,
@@ -268,5 +265,5 @@ def map_chunks(
         yield from zip(chunks, outcomes, strict=True)
 
 
-def _apply(function: Callable[..., Outcome], arguments: tuple[Any, ...]) -> Outcome:
+def _apply[Outcome](function: Callable[..., Outcome], arguments: tuple[Any, ...]) -> Outcome:
     return function(*arguments)

@@ -16,11 +16,11 @@ class Linear:
     constant: int = 0
 
     @staticmethod
-    def variable(name: str) -> "Linear":
+    def variable(name: str) -> Linear:
         return Linear(((name, 1),))
 
     @staticmethod
-    def combine(parts: Iterable[tuple[int, "Linear"]], constant: int = 0) -> "Linear":
+    def combine(parts: Iterable[tuple[int, Linear]], constant: int = 0) -> Linear:
         total: dict[str, int] = {}
         for scale, form in parts:
             constant += scale * form.constant
@@ -31,13 +31,13 @@ class Linear:
     def coefficient(self, name: str) -> int:
         return next((coefficient for own, coefficient in self.terms if own == name), 0)
 
-    def minus(self, other: "Linear", times: int = 1) -> "Linear":
+    def minus(self, other: Linear, times: int = 1) -> Linear:
         return Linear.combine(((1, self), (-times, other)))
 
-    def plus(self, constant: int) -> "Linear":
+    def plus(self, constant: int) -> Linear:
         return Linear(self.terms, self.constant + constant)
 
-    def substitute(self, values: Mapping[str, "Linear"]) -> "Linear":
+    def substitute(self, values: Mapping[str, Linear]) -> Linear:
         parts = ((c, values.get(name) or Linear.variable(name)) for name, c in self.terms)
         return Linear.combine(parts, self.constant)
 

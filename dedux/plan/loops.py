@@ -68,14 +68,14 @@ class Compute:
     """
 
     what: Computation
-    confirm: "Steps"
+    confirm: Steps
 
 
 @dataclass(frozen=True)
 class Choice:
     """Goes on with whichever branch's opening scan has fewer items. Nothing follows it."""
 
-    branches: tuple["Steps", "Steps"]
+    branches: tuple[Steps, Steps]
 
 
 Step = Scan | Probe | Compute | Choice

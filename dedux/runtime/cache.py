@@ -16,6 +16,10 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+lazy import grp
+lazy import pwd
+lazy from shutil import rmtree
+lazy from tempfile import mkdtemp
 
 from dedux.errors import BuildError, OptionError
 from dedux.locations import cache_folder
@@ -76,9 +80,6 @@ def lasting_folder() -> Path | None:
 
 def _is_own_group(number: int) -> bool:
     """Many systems give each user a group, and make new folders writable by it."""
-    import grp
-    import pwd
-
     with suppress(KeyError):
         group, user = grp.getgrgid(number), pwd.getpwuid(os.geteuid()).pw_name
         return {group.gr_name, *group.gr_mem} == {user}
@@ -89,8 +90,6 @@ def _is_own_group(number: int) -> bool:
 def folder() -> Path:
     if lasting := lasting_folder():
         return lasting
-    from tempfile import mkdtemp
-
     path = Path(mkdtemp(prefix="dedux-"))
     atexit.register(_remove, path)
     return path
@@ -210,8 +209,6 @@ def _was_unlocked(scratch: Path) -> bool:
 
 
 def _remove(path: Path) -> None:
-    from shutil import rmtree
-
     with suppress(OSError):
         if path.is_dir():
             rmtree(path, ignore_errors=True)

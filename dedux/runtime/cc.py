@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+lazy import shlex
+lazy import subprocess
 
 from dedux.errors import BuildError
 from dedux.locations import NATIVE
@@ -89,9 +91,6 @@ def link_library(
 
 
 def _run(arguments: list[str], log: Path, user_files: Sequence[str] = ()) -> None:
-    import shlex
-    import subprocess
-
     chosen = shlex.split(os.environ.get("CC", ""))
     extra = shlex.split(os.environ.get("DEDUX_CFLAGS", ""))
     for compiler in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:

@@ -69,7 +69,7 @@ def _make(path: Path, key: str, recipe: Recipe, build: Callable[[Pointer], objec
     rival = _inode(path)
     try:
         image = Image(region, path, build(region), None)
-    except (ModelError, MemoryError):
+    except ModelError, MemoryError:
         if core().c.dx_region_is_blocked(region):
             return None
         raise

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from dedux.errors import EXHAUSTION, InputError, LimitError, as_limit
 from dedux.formats.factors import factors_of_text
@@ -16,19 +16,15 @@ from dedux.runtime.loading import paths_in
 from dedux.runtime.oversight import Allowance
 from dedux.runtime.snapshot import Snapshot
 from dedux.runtime.tasks import Use
-
-if TYPE_CHECKING:
-    from dedux.forest.chart import Chart
-    from dedux.model import Model
-    from dedux.spec import Spec
-
-Outcome = TypeVar("Outcome")
+lazy from dedux.forest.chart import Chart
+lazy from dedux.model import Model
+lazy from dedux.spec import Spec
 
 
 class Origin:
     """All that it takes to load a model again. Unpickled from a parcel, it is that model."""
 
-    def __init__(self, spec: "Spec", arguments: Arguments) -> None:
+    def __init__(self, spec: Spec, arguments: Arguments) -> None:
         self.spec, self.arguments, self.folder = spec, arguments, Path.cwd()
         self.files = [self.folder / x for given in arguments.data.values() for x in paths_in(given)]
         self._statuses = list(map(_status, self.files))
@@ -92,13 +88,13 @@ class Job:
                 message = str(as_limit(error))
             return encoded.id, Result(0, None, error=message)
 
-    def chart(self, given: Any) -> "Chart":
+    def chart(self, given: Any) -> Chart:
         with self._allowance():
             return self.runner.chart(self._encode(given), self.snapshot)
 
-    def apply(
+    def apply[Outcome](
         self,
-        function: Callable[["Chart"], Outcome],
+        function: Callable[[Chart], Outcome],
         past_limit: Callable[[str], Outcome] | None,
         numbered: tuple[int, Any],
     ) -> Outcome:
@@ -130,7 +126,7 @@ class Job:
         return result
 
 
-def _resume(model: "Model", state: tuple[Any, ...], folder: str) -> Job:
+def _resume(model: Model, state: tuple[Any, ...], folder: str) -> Job:
     job = model.job_as_if_updated(*state)
     job.folder = folder
     return job

@@ -10,6 +10,11 @@ from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
+lazy from io import StringIO
+
+lazy from _cffi_backend import __version__
+lazy from cffi import FFI
+lazy from cffi.recompiler import make_py_source
 
 from dedux.errors import BuildError
 from dedux.interface import Compiled
@@ -44,17 +49,10 @@ def core_key() -> str:
 @cache
 def _ffi(folder: Path = NATIVE) -> Any:
     """Parsing api.h is slow, so the Python module that cffi makes of it is cached too."""
-    from _cffi_backend import __version__
-
     header = (folder / "api.h").read_text(encoding="utf-8")
     key = f"ffi-{disk.digest(header, __version__)}"
     module = disk.recall(key)
     if not isinstance(module, str):
-        from io import StringIO
-
-        from cffi import FFI
-        from cffi.recompiler import make_py_source
-
         builder, text = FFI(), StringIO()
         builder.cdef(re.sub(r"(?m)^#.*", "", header))
         make_py_source(builder, "dedux_api", text)

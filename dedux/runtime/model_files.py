@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import is_dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 from dedux.interface import Source
 from dedux.runtime.images import Recipe, address_of, obtain
@@ -14,8 +13,6 @@ from dedux.runtime.stamps import size_of, stamp
 from dedux.runtime.store import Store
 
 MIN_CACHED_BYTES = 1 << 18  # less than this is read in no time
-
-Notes = TypeVar("Notes")
 
 
 class Files:
@@ -30,7 +27,7 @@ class Files:
     def can_keep(self, paths: Sequence[PathLike[str]]) -> bool:
         return bool(paths) and all(self._stamps.get(Path(path)) for path in paths)
 
-    def read(
+    def read[Notes](
         self,
         sources: Sequence[Source],
         paths: Sequence[PathLike[str]],

@@ -25,7 +25,7 @@ _turn_to_grow = RLock()
 
 
 class _Current(local):
-    allowance: "Allowance | None" = None
+    allowance: Allowance | None = None
 
 
 _current = _Current()

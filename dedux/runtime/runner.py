@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dedux.errors import InputError
 from dedux.formats.inputs import Encoded
@@ -15,10 +15,9 @@ from dedux.runtime.library import Pointer
 from dedux.runtime.tasks import Method, Use
 from dedux.runtime.workspace import Workspace
 from dedux.semirings import SEMIRINGS, SYMBOLIC
-
-if TYPE_CHECKING:
-    from dedux.forest.chart import Chart
-    from dedux.runtime.snapshot import Snapshot
+lazy from dedux.forest.chart import Chart
+lazy from dedux.forest.extras import add_extras
+lazy from dedux.runtime.snapshot import Snapshot
 
 
 class Runner:
@@ -51,13 +50,11 @@ class Runner:
         }
         return self.engine.core.ffi.new("DxRequest *", fields)
 
-    def run(self, given: Encoded, snapshot: "Snapshot", number: int) -> Result:
+    def run(self, given: Encoded, snapshot: Snapshot, number: int) -> Result:
         """`number` is the input's place, which makes its samples differ from its neighbours'."""
         if given.files and (fuller := snapshot.with_files()) is not snapshot:
             return fuller.runner(self.options, self.use).run(given, fuller, number)
         if self.method.forest:
-            from dedux.forest.extras import add_extras
-
             return add_extras(self.chart(given, snapshot), self.options, number)
         if self.patterns or self.options.show_profile:
             workspace, report = self.engine.open(given, self.request)
@@ -70,9 +67,7 @@ class Runner:
             self._check_estimates(result, given)
         return result
 
-    def chart(self, given: Encoded, snapshot: "Snapshot") -> "Chart":
-        from dedux.forest.chart import Chart
-
+    def chart(self, given: Encoded, snapshot: Snapshot) -> Chart:
         if given.files and (fuller := snapshot.with_files()) is not snapshot:
             return fuller.runner(self.options, self.use).chart(given, fuller)
         workspace, report = self.engine.open(given, self.request)
@@ -116,7 +111,7 @@ class Runner:
         return Result(0, value, list(derivations), bool(exact), items)
 
     def answers(
-        self, workspace: Workspace, given: Encoded, snapshot: "Snapshot", patterns: list[Pattern]
+        self, workspace: Workspace, given: Encoded, snapshot: Snapshot, patterns: list[Pattern]
     ) -> list[Answer]:
         """The matching items with their values, which no language model or constraint affects."""
         present = {relation.name for relation in workspace.relations if relation.answers_queries}

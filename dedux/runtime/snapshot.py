@@ -75,7 +75,7 @@ class Snapshot:
         self._preparing = RLock()
         self._with_files: Snapshot | None = None
 
-    def with_files(self) -> "Snapshot":
+    def with_files(self) -> Snapshot:
         """The same, with the rules for the files that an input may name."""
         loaded = self.loaded
         if loaded.absent == loaded.absent_with_files:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Generator, Iterable
 from importlib.util import find_spec
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
+
+lazy from distributed import Client
 
 from dedux.errors import OptionError
 from dedux.runtime.threads import READ_AHEAD, ordered_map, thread_count
+lazy from dedux.cluster.mapping import map_on_cluster
 
-In = TypeVar("In")
-Out = TypeVar("Out")
-
-Scheduler: TypeAlias = Any  # a Dask scheduler's address, a distributed.Client, or None
+type Scheduler = Any  # a Dask scheduler's address, a distributed.Client, or None
 
 
 def check_scheduler(scheduler: Scheduler) -> None:
@@ -18,8 +18,6 @@ def check_scheduler(scheduler: Scheduler) -> None:
         return
     if not find_spec("distributed"):
         raise OptionError("--scheduler needs Dask: pip install 'dask[distributed]'")
-    from distributed import Client
-
     # Given no address, Dask would start a cluster of its own.
     if not (isinstance(scheduler, Client) or (isinstance(scheduler, str) and scheduler.strip())):
         raise OptionError(
@@ -27,18 +25,16 @@ def check_scheduler(scheduler: Scheduler) -> None:
         )
 
 
-def spread(
+def spread[In, Out](
     function: Callable[[In], Out],
     inputs: Iterable[In],
     threads: int | None,
     scheduler: Scheduler,
     read_ahead: int = READ_AHEAD,
-) -> Generator[Out, None, None]:
+) -> Generator[Out]:
     """In order. For a cluster, the function, the inputs and the outcomes are pickled."""
     count = thread_count(threads)
     if scheduler is None:
         return ordered_map(function, inputs, count, read_ahead)
     check_scheduler(scheduler)
-    from dedux.cluster.mapping import map_on_cluster
-
     return map_on_cluster(function, inputs, scheduler, threads, read_ahead)

@@ -24,7 +24,7 @@ class Store:
         self.files: dict[int, list[tuple[int, Path]]] = {}
 
     @staticmethod
-    def new(sources: Sequence[Source] = (), region: Pointer = None) -> "Store":
+    def new(sources: Sequence[Source] = (), region: Pointer = None) -> Store:
         """The caller keeps any region alive."""
         c = core().c
         types = "".join("".join(kind.code for kind in source.types) + ";" for source in sources)
@@ -44,7 +44,7 @@ class Store:
             raise ModelError(self.message)
         return outcome
 
-    def fork(self, replaced: Collection[int]) -> "Store":
+    def fork(self, replaced: Collection[int]) -> Store:
         """A store that shares this one's terms and facts, except that `replaced` start empty."""
         c = self.core.c
         flags = [number in replaced for number in range(len(self.sources))]

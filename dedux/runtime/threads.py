@@ -6,14 +6,11 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from queue import Queue
 from threading import Lock, Thread, get_ident
-from typing import Any, TypeVar
+from typing import Any
 
 from dedux.errors import OptionError
 from dedux.runtime import oversight
 from dedux.runtime.memory import rooms_under_ulimit
-
-In = TypeVar("In")
-Out = TypeVar("Out")
 
 MAX_THREADS = 1024
 READ_AHEAD = 64  # for each thread, so that one slow input does not leave the others idle
@@ -44,7 +41,7 @@ class Crew:
         self._lock, self._working = Lock(), set[int]()
         self.is_dismissed = False
 
-    def run(self, function: Callable[..., Out], /, *arguments: Any, **keywords: Any) -> Out:
+    def run[Out](self, function: Callable[..., Out], /, *arguments: Any, **keywords: Any) -> Out:
         with self._lock:
             if self.is_dismissed:
                 raise oversight.Abandoned
@@ -68,7 +65,9 @@ class _Pool(ThreadPoolExecutor):
         super().__init__(threads)
         self.crew = Crew()
 
-    def submit(self, fn: Callable[..., Out], /, *arguments: Any, **keywords: Any) -> Future[Out]:
+    def submit[Out](
+        self, fn: Callable[..., Out], /, *arguments: Any, **keywords: Any
+    ) -> Future[Out]:
         return super().submit(self.crew.run, fn, *arguments, **keywords)
 
 
@@ -84,9 +83,9 @@ def thread_pool(threads: int | None = None) -> Iterator[Executor]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def ordered_map(
+def ordered_map[In, Out](
     function: Callable[[In], Out], inputs: Iterable[In], threads: int, read_ahead: int = READ_AHEAD
-) -> Generator[Out, None, None]:
+) -> Generator[Out]:
     """The workers fetch their own inputs, so a result never waits for the next input to arrive."""
     if threads == 1:
         yield from map(function, inputs)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from struct import Struct
 from typing import Any
 
+lazy import numpy as np
+
 from dedux.values import CONS, Term, Value
 
 _INTEGER = Struct("=cq")
@@ -71,8 +73,6 @@ def encode_arc(source: int, word: str, start: int, end: int) -> bytes:
 
 def encode_endings(source: int, weights: Any) -> list[bytes]:
     """What follows the arguments of each fact that has one of these weights."""
-    import numpy as np
-
     fields = [("tag", "S1"), ("weight", np.float64), ("add", "S1"), ("source", np.int64)]
     endings = np.empty(len(weights), fields)
     endings["tag"], endings["weight"], endings["add"], endings["source"] = (
@@ -86,8 +86,6 @@ def encode_endings(source: int, weights: Any) -> list[bytes]:
 
 def encode_integer_facts(source: int, table: Any, arity: int) -> bytes:
     """`encode_fact` for each row of a NumPy array, where a further column holds the weights."""
-    import numpy as np
-
     if source < 0:
         return b""
     words = np.empty((len(table), table.shape[1] + 1), [("tag", "S1"), ("operand", np.int64)])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import product
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from dedux.errors import Position
 from dedux.values import Scalar
@@ -44,7 +44,7 @@ class Compound(Node):
     """`f(X, Y)`. Lists are built from the functors `values.CONS` and `values.NIL`."""
 
     functor: str
-    args: tuple["Expr", ...]
+    args: tuple[Expr, ...]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Op(Node):
     """Arithmetic: `+ - * / // %`, `neg`, `min`, `max`, `abs`, `log` or `exp`; or a function."""
 
     op: str
-    args: tuple["Expr", ...]
+    args: tuple[Expr, ...]
 
 
 Expr = Var | Const | Param | Compound | Op
@@ -114,7 +114,7 @@ class ForAll(Node):
     """The product of `body` over the items that match `generator`."""
 
     generator: Atom
-    body: tuple["Literal", ...]
+    body: tuple[Literal, ...]
 
 
 Literal = Atom | Compare | Range | Weight | Feature | ValueOf | ForAll
@@ -132,15 +132,15 @@ class Antecedent(Node):
 
 @dataclass(frozen=True)
 class Bracket(Node):
-    pieces: tuple["Piece", ...]
+    pieces: tuple[Piece, ...]
 
 
 @dataclass(frozen=True)
 class Apply(Node):
     """A template that is data, filled with the strings of some antecedents."""
 
-    template: "Piece"
-    args: tuple["Piece", ...]
+    template: Piece
+    args: tuple[Piece, ...]
 
 
 Piece = Expr | Antecedent | Bracket | Apply
@@ -284,9 +284,6 @@ Statement = (
 # ---- Walking
 
 
-Tree = TypeVar("Tree", bound=Literal | Piece)
-
-
 def operands(node: Literal | Piece) -> tuple[Literal | Piece, ...]:
     match node:
         case Atom() | Compound() | Op():
@@ -316,7 +313,9 @@ def walk(*nodes: Literal | Piece) -> Iterator[Literal | Piece]:
         yield from walk(*operands(node))
 
 
-def rewrite(node: Tree, change: Callable[[Literal | Piece], Literal | Piece]) -> Tree:
+def rewrite[Tree: Literal | Piece](
+    node: Tree, change: Callable[[Literal | Piece], Literal | Piece]
+) -> Tree:
     """Applies `change` to each node, from the leaves up. It must keep each node's kind."""
     parts: dict[str, Any] = {}
     for name, part in vars(node).items():

@@ -22,7 +22,7 @@ class Corpora:
     monolingual: list[str]
     links: list[str] | None
 
-    def tokenized(self, text: RawText, lowercase: bool, progress: Progress) -> "Corpora":
+    def tokenized(self, text: RawText, lowercase: bool, progress: Progress) -> Corpora:
         """Teaches `text` the training data's casing."""
 
         def learn(lines: list[str], side: int) -> list[str]:
@@ -41,7 +41,7 @@ class Corpora:
             self.links,
         )
 
-    def usable_dev(self, max_length: int) -> "Corpora":
+    def usable_dev(self, max_length: int) -> Corpora:
         kept = [
             n
             for n, (source, *targets) in enumerate(

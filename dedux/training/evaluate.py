@@ -3,14 +3,17 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
+
+lazy from sacrebleu.metrics.base import Metric
+lazy from sacrebleu.metrics.bleu import BLEU
+lazy from sacrebleu.metrics.chrf import CHRF
+lazy from sacrebleu.metrics.ter import TER
+lazy from sacrebleu.significance import PairedTest
 
 from dedux.errors import ModelError, OptionError
 from dedux.options import require_count
 from dedux.training.text import Lines, name_of, read_parallel
-
-if TYPE_CHECKING:
-    from sacrebleu.metrics.base import Metric
 
 METRICS = ("bleu", "chrf", "ter")
 # sacrebleu's others download a model.
@@ -37,12 +40,8 @@ class Score:
         return text
 
 
-def make_metric(name: str, tokenize: str = "13a", lowercase: bool = False) -> "Metric":
+def make_metric(name: str, tokenize: str = "13a", lowercase: bool = False) -> Metric:
     """`tokenize` is BLEU's alone. TER always ignores case, as it does in sacrebleu."""
-    from sacrebleu.metrics.bleu import BLEU
-    from sacrebleu.metrics.chrf import CHRF
-    from sacrebleu.metrics.ter import TER
-
     require_choice("--metric", name.lower(), METRICS)
     require_choice("--tokenize", tokenize, TOKENIZERS)
     if name.lower() != "bleu":
@@ -103,15 +102,13 @@ def evaluate(
 
 
 def _compare(
-    metric: "Metric",
+    metric: Metric,
     systems: list[tuple[str, Any]],
     references: list[list[str]],
     test: str,
     samples: int | None,
     confidence: bool,
 ) -> list[Score]:
-    from sacrebleu.significance import PairedTest
-
     kind = TESTS[test] if len(systems) > 1 else "bs"
     intervals = 0 if confidence and kind == "ar" else -1  # 0 is sacrebleu's default number
     paired = PairedTest(systems, {"": metric}, references, kind, samples or 0, intervals)
@@ -137,7 +134,7 @@ def score_table(scores: Sequence[Score]) -> list[str]:
     rows = [["system", *signatures], *([name, *row] for name, row in cells.items())]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
-        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        *("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows),
         "* differs from the first system, with p < 0.05",
         *(f"{metric}|{signature}" for metric, signature in signatures.items()),
     ]

@@ -47,7 +47,7 @@ class Manifest:
         write_json(folder / MANIFEST, {"format": FORMAT, "version": VERSION, **asdict(self)})
 
     @classmethod
-    def load(cls, folder: Path) -> "Manifest":
+    def load(cls, folder: Path) -> Manifest:
         path = folder / MANIFEST
         if (folder / JOURNAL).exists() and not path.exists():
             raise ModelError(

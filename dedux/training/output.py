@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+lazy from xopen import xopen
+
 from dedux.formats.files import COMPRESSIONS, writing
 from dedux.runtime.wire import to_bytes
 
@@ -26,8 +28,6 @@ def open_output(destination: Destination) -> Iterator[IO[bytes]]:
         if path.suffix not in COMPRESSIONS:
             yield file
             return
-        from xopen import xopen
-
         with xopen(file, "wb", format=COMPRESSIONS[path.suffix], threads=0) as compressed:
             yield compressed
 

@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeVar
 
-_T = TypeVar("_T")
+lazy from tqdm import tqdm
 
 
 @dataclass(frozen=True)
@@ -17,10 +16,8 @@ class Progress:
         if self.shown:
             print(self.indent + message, file=sys.stderr, flush=True)
 
-    def track(self, steps: Iterable[_T], total: int) -> Iterable[_T]:
+    def track[T](self, steps: Iterable[T], total: int) -> Iterable[T]:
         """Adds a bar on a terminal. A log file gets none."""
         if not (self.shown and sys.stderr.isatty()):
             return steps
-        from tqdm import tqdm
-
         return tqdm(steps, total=total, unit="line", leave=False)

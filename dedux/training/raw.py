@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from dedux.errors import LimitError, OptionError
 from dedux.formats.lattices import MIXED_FORMATS, is_plf
@@ -13,13 +13,10 @@ from dedux.results import Result
 from dedux.runtime.arguments import Arguments
 from dedux.runtime.spreading import Scheduler
 from dedux.spec import Spec
-
-if TYPE_CHECKING:
-    from dedux.forest.chart import Chart
+lazy from dedux.forest.chart import Chart
 
 SOURCE, TARGET = 0, 1
 _READING = {"constrained", "input_format", "input_symbols", *LIMITS}
-_T = TypeVar("_T")
 
 
 def _sacremoses() -> Any:
@@ -89,19 +86,19 @@ class RawModel(Model):
         )
         return (self._finish(result) for result in results)
 
-    def chart(self, given: Any = None, /, **options: Any) -> "Chart":
+    def chart(self, given: Any = None, /, **options: Any) -> Chart:
         return super().chart(self._prepare(given, options), **options)
 
-    def map_charts(
+    def map_charts[T](
         self,
-        function: Callable[["Chart"], _T],
+        function: Callable[[Chart], T],
         inputs: Iterable[Any],
         /,
         threads: int | None = None,
         scheduler: Scheduler = None,
-        past_limit: Callable[[str], _T] | None = None,
+        past_limit: Callable[[str], T] | None = None,
         **options: Any,
-    ) -> Iterator[_T]:
+    ) -> Iterator[T]:
         return super().map_charts(
             function, self._prepare_all(inputs, options), threads, scheduler, past_limit, **options
         )

@@ -5,15 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from dedux.errors import ModelError
 from dedux.formats.files import input_path, read_lines
 from dedux.formats.lattices import split_words
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 # A path, with `-` for standard input, or the lines themselves.
 Lines = str | os.PathLike[str] | Iterable[str]
@@ -46,18 +44,21 @@ def read_parallel(*files: Lines) -> list[list[str]]:
     return texts
 
 
+# A dataclass would import NumPy to read its fields' types.
+type Words = NDArray[np.int32]
+type Offsets = NDArray[np.int64]
+
+
 @dataclass(frozen=True)
 class Text:
     """Sentence `n` is `words[starts[n] : starts[n + 1]]`, as places in `vocabulary`."""
 
     vocabulary: list[str]  # in the order of first use
-    words: "NDArray[np.int32]"
-    starts: "NDArray[np.int64]"
+    words: Words
+    starts: Offsets
 
     @classmethod
-    def of(cls, lines: Iterable[str]) -> "Text":
-        import numpy as np
-
+    def of(cls, lines: Iterable[str]) -> Text:
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         starts = [0]
 
@@ -72,20 +73,18 @@ class Text:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def __getitem__(self, number: int) -> "NDArray[np.int32]":
+    def __getitem__(self, number: int) -> NDArray[np.int32]:
         return self.words[self.starts[number] : self.starts[number + 1]]
 
     @property
-    def lengths(self) -> "NDArray[np.int64]":
+    def lengths(self) -> NDArray[np.int64]:
         return self.starts[1:] - self.starts[:-1]
 
     def sentence(self, number: int) -> list[str]:
         return [self.vocabulary[word] for word in self[number].tolist()]
 
-    def select(self, keep: "NDArray[np.bool_]") -> "Text":
+    def select(self, keep: NDArray[np.bool_]) -> Text:
         """Only the sentences marked in `keep`, and only their words."""
-        import numpy as np
-
         if keep.all():
             return self
         words = self.words[np.repeat(keep, self.lengths)]

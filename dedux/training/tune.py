@@ -41,7 +41,7 @@ class Tuning:
     seed: int = 0
 
     @staticmethod
-    def of(keywords: Mapping[str, Any]) -> "Tuning":
+    def of(keywords: Mapping[str, Any]) -> Tuning:
         known = vars(Tuning())
         for name in keywords.keys() - known:
             remedy = suggest(name, known, f"tuning has: {', '.join(known)}")

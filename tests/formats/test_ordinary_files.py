@@ -8,8 +8,8 @@ import re
 import shutil
 import subprocess
 import sys
+from compression import zstd
 from functools import cache
-from importlib import import_module
 from threading import Thread
 
 import pytest
@@ -18,8 +18,6 @@ from jobs import FILES, INPUTS, JOBS, MODELS, files_of, run_in, write_files
 import dedux
 from dedux.formats.conllu import read_conllu
 from dedux.locations import NATIVE
-
-zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 SENTENCES = ("de", "en", "other-en", "dev-de", "both", "markup", "trees", "links", "gold")

@@ -167,7 +167,7 @@ class DenseSpec:
         below = [self._labels(c, ("YYX", "ZZY")[i], "XZ") for i, c in enumerate(children)]
         labels = self._labels(name, ["X", "X", "X", "Y", self._constant()], "YZ")
         used = sorted({x for x in chain(labels, *below) if x in LABELS})
-        body = [*map(self._item, children, tails, below), *body]
+        body = [*map(self._item, children, tails, below, strict=False), *body]
         if set(used) - set(chain(*below)) or (used and r.random() < 0.7):
             body.append(self._base(used))
         positions = [p for p in POSITIONS if any(p in x for x in chain(head, *tails))]

@@ -66,7 +66,7 @@ def match(fragment, tree):
         return [tree] if is_gap else [] if fragment == tree else None
     if isinstance(tree, str) or len(fragment) != len(tree):
         return None
-    parts = list(map(match, fragment, tree))
+    parts = list(map(match, fragment, tree, strict=False))
     return None if None in parts else [x for part in parts for x in part]
 
 

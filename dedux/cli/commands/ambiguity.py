@@ -8,12 +8,11 @@ import click
 from dedux.cli.flags import best_semiring_flag, model_flags, trial_flags
 from dedux.cli.spec_command import SpecCommand, given_inputs
 from dedux.spec import Spec
+lazy from dedux.diagnosis.ambiguity import find_ambiguity
 
 
 def _ambiguity(spec: Spec, /, **flags: Any) -> None:
     """Find the smallest input with two derivations of one output. Exit status 1 if there is one."""
-    from dedux.diagnosis.ambiguity import find_ambiguity
-
     source, target = flags.pop("input", None), flags.pop("target_input", None)
     names = ("generate", "max_length", "seed", "k_best", "threads")
     search = {name: flags.pop(name) for name in names if name in flags}

@@ -7,6 +7,8 @@ import click
 from dedux.errors import SpecError
 from dedux.layout import counted
 from dedux.spec import Spec
+lazy from dedux.analysis.cost import cost
+lazy from dedux.analysis.warnings import warnings
 
 
 @click.command()
@@ -15,9 +17,6 @@ from dedux.spec import Spec
 @click.option("--strict", is_flag=True, help="Exit with status 2 after a warning too.")
 def check(specs: tuple[str, ...], no_cost: bool, strict: bool) -> None:
     """Report a spec's mistakes, warnings and cost, without running it."""
-    from dedux.analysis.cost import cost
-    from dedux.analysis.warnings import warnings
-
     mistakes, warned = [], False
     for name in specs:
         try:

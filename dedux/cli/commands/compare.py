@@ -8,12 +8,11 @@ import click
 from dedux.cli.flags import model_flags, trial_flags
 from dedux.cli.spec_command import SpecCommand, given_inputs, own_options
 from dedux.spec import Spec
+lazy from dedux.diagnosis.comparison import compare as compare_models
 
 
 def _compare(first: Spec, second: Spec, /, **flags: Any) -> None:
     """Find the smallest input on which two specs' values differ. Exit status 1 if there is one."""
-    from dedux.diagnosis.comparison import compare as compare_models
-
     source, target = flags.pop("input", None), flags.pop("target_input", None)
     names = ("generate", "max_length", "seed", "tolerance", "threads")
     search = {name: flags.pop(name) for name in names if name in flags}

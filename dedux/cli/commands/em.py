@@ -9,13 +9,12 @@ import click
 from dedux.cli.flags import model_flags, scheduler_flag
 from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
 from dedux.spec import Spec
+lazy from dedux.learning.em import Normalizer
+lazy from dedux.learning.em import em as iterate
 
 
 def _em(spec: Spec, /, **flags: Any) -> None:
     """Re-estimate the weights of facts by expectation maximisation."""
-    from dedux.learning.em import Normalizer
-    from dedux.learning.em import em as iterate
-
     source, target, threads, scheduler = (
         flags.pop(name, None) for name in ("input", "target_input", "threads", "scheduler")
     )

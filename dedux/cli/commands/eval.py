@@ -10,6 +10,7 @@ import click
 from dedux.training.error_rate import AlignmentScore, alignment_error_rate, read_gold
 from dedux.training.evaluate import METRICS, TESTS, TOKENIZERS, evaluate, score_table
 from dedux.training.text import name_of
+lazy from dedux.display.systems import systems_page
 
 
 @click.command("eval")
@@ -77,8 +78,6 @@ def evaluate_command(
         return
     references = list(map(Path, reference))
     if html:
-        from dedux.display.systems import systems_page
-
         _, scores = systems_page(systems, references, html, source, **options)
     else:
         scores = evaluate(systems, references, **options)

@@ -12,13 +12,12 @@ from dedux.cli.spec_command import SpecCommand, input_place, read_inputs
 from dedux.errors import InputError, OptionError
 from dedux.formats.references import split_reference
 from dedux.spec import Spec
+lazy from dedux.diagnosis.explanation import explain as explain_item
+lazy from dedux.diagnosis.reference import Verdict, explain_reference
 
 
 def _explain(spec: Spec, /, **flags: Any) -> None:
     """Print an item's best proof, or why it was not derived, or why a reference was missed."""
-    from dedux.diagnosis.explanation import explain as explain_item
-    from dedux.diagnosis.reference import Verdict, explain_reference
-
     source, target, references, _ = (
         flags.pop(name, None) for name in ("input", "target_input", "reference", "threads")
     )

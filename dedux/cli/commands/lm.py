@@ -7,6 +7,7 @@ from dataclasses import asdict
 import click
 
 from dedux.training.lm import ORDER, estimate_lm, perplexity
+lazy from dedux.training.classes import as_classes
 
 
 def counts(_context: click.Context, _option: click.Parameter, given: str | None) -> list[int]:
@@ -48,8 +49,6 @@ def lm(
     """
     lines: str | list[str] = text
     if classes is not None:
-        from dedux.training.classes import as_classes
-
         lines = as_classes(text, classes)
     if model is None:
         if as_json:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy from tqdm import tqdm
 
 from dedux.cli.flags import model_flags, result_flags, scheduler_flag
 from dedux.cli.output import choose_renderer, parses_line
@@ -17,6 +18,8 @@ from dedux.model import Model
 from dedux.results import Result
 from dedux.runtime.spreading import check_scheduler
 from dedux.spec import Spec
+lazy from dedux.cli.watch import watch
+lazy from dedux.display.page import html_page
 
 INPUTS_ON_A_PAGE = 20
 
@@ -64,8 +67,6 @@ def _run(spec: Spec, /, **flags: Any) -> None:
     if profile:
         click.echo("\n".join(profile.lines()), err=True)
     if page:
-        from dedux.display.page import html_page
-
         k_best = model.options.k_best or 10
         html_page(model, first_inputs, page, k_best, left_out=number - len(first_inputs))
     sys.exit(1 if failed else 0)
@@ -98,8 +99,6 @@ def _with_progress(results: Iterable[Result], source: str | None, model: Model) 
     if not sys.stderr.isatty() or typing_inputs or not model.encoder.takes_input:
         yield from results
         return
-    from tqdm import tqdm
-
     countable = source is not None and Path(source).is_file()
     total = sum(1 for _ in read_inputs(model, source, None)) if countable else None
     with tqdm(total=total, unit="input", leave=False) as bar:
@@ -117,8 +116,6 @@ class _RunCommand(SpecCommand):
         """`--watch` is seen to first, since the spec may have mistakes to begin with."""
         if "--watch" not in ctx.args or {"-h", "--help"} & set(ctx.args):
             return super().invoke(ctx)
-        from dedux.cli.watch import watch
-
         return watch(["run", ctx.params["spec"], *(x for x in ctx.args if x != "--watch")])
 
 

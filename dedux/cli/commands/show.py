@@ -4,6 +4,7 @@ import click
 
 from dedux.errors import OptionError
 from dedux.spec import STAGES, Spec
+lazy from dedux.display.latex import latex as typeset
 
 
 @click.command()
@@ -30,8 +31,6 @@ def show(
         raise OptionError("--latex takes no --stage, and --fragment and --modules need --latex")
     checked = Spec(spec)
     if latex:
-        from dedux.display.latex import latex as typeset
-
         click.echo(typeset(checked, modules, fragment))
         return
     stages = STAGES if "all" in stage else stage or ("syntax", "plan")

@@ -20,7 +20,7 @@ class Alignment:
     overlong: int
 
     @staticmethod
-    def of(bitext: Bitext, links: Integers) -> "Alignment":
+    def of(bitext: Bitext, links: Integers) -> Alignment:
         """Each row of `links` starts with the number of its pair. A pair's rows are in order."""
         lines = bitext.lines[links[:, 0]]
         starts = np.cumsum(np.bincount(lines + 1, minlength=bitext.line_count + 1))

@@ -35,7 +35,7 @@ class Settings:
     max_length: int = MAX_LENGTH
 
     @staticmethod
-    def of(keywords: Mapping[str, Any]) -> "Settings":
+    def of(keywords: Mapping[str, Any]) -> Settings:
         known = [field.name for field in fields(Settings)]
         for name in keywords.keys() - known:
             remedy = suggest(name, known, f"it has: {', '.join(known)}")

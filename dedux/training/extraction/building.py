@@ -2,15 +2,17 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
 
 from dedux.errors import ModelError
 from dedux.formats.files import writing
 from dedux.training.extraction.index import Index, serialize
 from dedux.training.text import Lines, name_of, read_parallel
-
-if TYPE_CHECKING:
-    from dedux.training.extraction.arrays import Lexicon
+lazy from dedux.training.bitext import MAX_LENGTH, read_bitext
+lazy from dedux.training.extraction.arrays import Corpus, Lexicon, index_arrays
+lazy from dedux.training.extraction.constituents import constituent_arrays
+lazy from dedux.training.extraction.links import Links, check_links, parse_links, parse_weights
 
 
 def build_index(
@@ -41,19 +43,12 @@ def index_lines(
     names: tuple[str, str],
     max_length: int | None,
     out: str | PathLike[str] | None = None,
-    lexicons: "tuple[Lexicon, Lexicon] | None" = None,
+    lexicons: tuple[Lexicon, Lexicon] | None = None,
     trees: tuple[str, list[str]] | None = None,
 ) -> Index:
     """`lines` are the source's, the target's, the links' and perhaps the weights'. `names` are
     those of the last two files. Phrase pairs, unlike sentences, come with `lexicons`.
     `trees` is a file's name and its lines."""
-    import numpy as np
-
-    from dedux.training.bitext import MAX_LENGTH, read_bitext
-    from dedux.training.extraction.arrays import Corpus, index_arrays
-    from dedux.training.extraction.constituents import constituent_arrays
-    from dedux.training.extraction.links import Links, check_links, parse_links, parse_weights
-
     bitext = read_bitext(lines[0], lines[1], MAX_LENGTH if max_length is None else max_length)
     if not len(bitext):
         raise ModelError(f"there is nothing to index: {bitext.summary()}")

@@ -79,7 +79,7 @@ class Index:
             is_aligned = not any((start + at) % _ALIGNMENT for _, (at, _) in places)
             if not (is_aligned and all(at >= 0 for _, (at, _) in places) and self._is_sound()):
                 raise ModelError(damaged)
-        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        except AttributeError, LookupError, RecursionError, TypeError, ValueError:
             raise ModelError(damaged) from None
 
     def _is_sound(self) -> bool:
@@ -209,7 +209,7 @@ def _map(path: str | PathLike[str]) -> mmap.mmap | bytes:
         with open(path, "rb") as file:
             try:
                 return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            except (OSError, ValueError):  # a pipe, or an empty file
+            except OSError, ValueError:  # a pipe, or an empty file
                 return file.read()
     except FileNotFoundError:
         raise ModelError(f"{path}: no such file") from None

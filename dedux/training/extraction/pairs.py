@@ -1,7 +1,6 @@
 """Scores phrase pairs that were extracted elsewhere, from the files that Moses's scorer reads."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from dedux.errors import ModelError
 from dedux.formats.escapes import unescape
@@ -13,9 +12,7 @@ from dedux.training.extraction.settings import MOSES, Settings
 from dedux.training.extraction.static import write_grammar
 from dedux.training.output import Destination
 from dedux.training.text import Lines, name_of, read_sentences
-
-if TYPE_CHECKING:
-    from dedux.training.extraction.arrays import Lexicon
+lazy from dedux.training.extraction.arrays import Lexicon
 
 
 def score_pairs(
@@ -60,7 +57,7 @@ def _read_pairs(name: str, pairs: Lines) -> Iterator[tuple[str, ...]]:
             yield *map(unescape, fields[:2]), fields[2], "".join(fields[3:4]) or "1"
 
 
-def _read_lexicon(given: Lines | None, source_column: int) -> "Lexicon":
+def _read_lexicon(given: Lines | None, source_column: int) -> Lexicon:
     lexicon = {}
     for number, line in enumerate([] if given is None else read_sentences(given), 1):
         if not (fields := split_words(line)):

@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import numpy as np
+lazy from numpy import recarray
+lazy from numpy.typing import NDArray
 
 from dedux.errors import InputError, LimitError, OptionError
 from dedux.formats.lattices import Lattice
@@ -10,14 +14,9 @@ from dedux.runtime.library import Pointer
 from dedux.runtime.wire import to_bytes, to_text
 from dedux.training.extraction.native import library
 from dedux.training.extraction.settings import Settings
-
-if TYPE_CHECKING:
-    from numpy import recarray
-    from numpy.typing import NDArray
-
-    from dedux.interface import Declaration
-    from dedux.runtime.store import Store
-    from dedux.training.extraction.extractor import Extractor
+lazy from dedux.interface import Declaration
+lazy from dedux.runtime.store import Store
+lazy from dedux.training.extraction.extractor import Extractor
 
 # In the order of DxTextFormat.
 FORMATS = ("cdec", "moses", "reordering", "pairs", "orientations")
@@ -39,9 +38,7 @@ class Rule(NamedTuple):
 class Rules:
     """A sequence of Rule. Those of one source side, labels apart, stand together, best first."""
 
-    def __init__(
-        self, extractor: "Extractor", lattice: Lattice | None, left_out: int | None
-    ) -> None:
+    def __init__(self, extractor: Extractor, lattice: Lattice | None, left_out: int | None) -> None:
         self._native = library()
         self.extractor, self.index = extractor, extractor.index
         self.lattice, self.left_out = lattice, left_out
@@ -81,12 +78,12 @@ class Rules:
         return [arc.word for arc in self.lattice.arcs if arc.word is not None]
 
     @property
-    def features(self) -> "dict[str, NDArray[Any]]":
+    def features(self) -> dict[str, NDArray[Any]]:
         """For each feature, an array with its value in each rule."""
         return self._standard | self._added
 
     @property
-    def occurrences(self) -> "recarray[Any, Any]":
+    def occurrences(self) -> recarray[Any, Any]:
         """A row for each place that a rule was read from, in the order of the rules.
 
         The columns are `rule`, `sentence`, `source_start`, `source_end`, `target_start` and
@@ -97,8 +94,6 @@ class Rules:
         return self._occurrences
 
     def add_feature(self, name: str, values: Any) -> None:
-        import numpy as np
-
         try:
             column = np.array(list(values) if isinstance(values, Iterator) else values, np.float64)
         except (TypeError, ValueError) as error:
@@ -108,7 +103,7 @@ class Rules:
                 f"the feature {name} must give a number for each of the {len(self)} rules, "
                 f"but gave the shape {column.shape}"
             )
-        for number in np.flatnonzero(~np.isfinite(column))[:1]:
+        for number in np.flatnonzero(~np.isfinite(column))[:1].tolist():
             source, target = (" ".join(map(str, side)) for side in self[number][:2])
             raise InputError(f"the feature {name} is {column[number]} for {source} ||| {target}")
         data = self._native.ffi.from_buffer("double[]", column)
@@ -130,7 +125,7 @@ class Rules:
         self.call(self._native.c.dx_rules_write, FORMATS.index(format), text, size)
         return bytes(ffi.unpack(text[0], size[0]))
 
-    def fill(self, store: "Store", declaration: "Declaration") -> None:
+    def fill(self, store: Store, declaration: Declaration) -> None:
         core, own = store.core.c, self._native.c
         make, fill = core.dx_scfg_reader, own.dx_rules_fill
         if declaration.reader == "reordering":
@@ -157,22 +152,18 @@ class Rules:
     def _labels(self) -> list[str]:
         return to_text(self._native.ffi.string(self._arrays.labels)).split("\n")
 
-    def _copy(self, pointer: Pointer, count: int, dtype: Any) -> "NDArray[Any]":
-        import numpy as np
-
+    def _copy(self, pointer: Pointer, count: int, dtype: Any) -> NDArray[Any]:
         size = count * np.dtype(dtype).itemsize
         return np.frombuffer(self._native.ffi.buffer(pointer, size)[:], dtype)
 
     @cached_property
-    def _standard(self) -> "dict[str, NDArray[Any]]":
+    def _standard(self) -> dict[str, NDArray[Any]]:
         names = self.extractor.settings.features
         values = self._copy(self._arrays.values, len(self) * len(names), "f8")
         return dict(zip(names, values.reshape(len(self), len(names)).T, strict=True))
 
     @cached_property
-    def _occurrences(self) -> "recarray[Any, Any]":
-        import numpy as np
-
+    def _occurrences(self) -> recarray[Any, Any]:
         count = self._arrays.first_occurrence[len(self)]
         columns = [(name, "i4") for name in _OCCURRENCE]
         return self._copy(self._arrays.occurrences, count, columns).view(np.recarray)

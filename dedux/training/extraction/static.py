@@ -6,7 +6,10 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from dedux.errors import InputError, LimitError, OptionError
 from dedux.formats.blocks import BLOCK_FORMATS, group_inputs
@@ -28,16 +31,12 @@ from dedux.training.extraction.settings import Settings, choose_settings
 from dedux.training.output import Destination, open_output
 from dedux.training.text import Lines, name_of, read_sentences
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
 # A frequent first word's rules are cut into shares, which bounds the memory that one takes.
 STARTS_IN_A_SHARE = 500
 MAX_SHARES = 61
 NO_MEMORY_LIMIT = 0
 
 Refusal = Callable[[LimitError], None]
-_T = TypeVar("_T")
 
 
 def write_grammar(
@@ -143,7 +142,7 @@ def write_each_grammar(
     return (_unless_refused(refused, line) or "" for line in lines)
 
 
-def _unless_refused(refused: Refusal | None, outcome: _T | LimitError) -> _T | None:
+def _unless_refused[T](refused: Refusal | None, outcome: T | LimitError) -> T | None:
     if not isinstance(outcome, LimitError):
         return outcome
     if refused is None:
@@ -171,10 +170,8 @@ def _read_inputs(inputs: Lines, options: RunOptions) -> list[tuple[str, Lattice]
 
 def _as_one_lattice(
     extractor: Extractor, lattices: Iterable[Lattice] | None
-) -> "dict[str, NDArray[Any]]":
+) -> dict[str, NDArray[Any]]:
     """The inputs side by side, or the bitext's whole source. One walk meets each pattern once."""
-    import numpy as np
-
     if lattices is None:
         words = np.frombuffer(extractor.index.integers("source.text"), np.int32)
         nodes = np.arange(len(words) + 1, dtype=np.int32)
@@ -188,10 +185,8 @@ def _as_one_lattice(
     return {name: np.array(values, np.int32) for name, values in joined.items()}
 
 
-def _shares(arrays: "dict[str, NDArray[Any]]") -> Iterator[dict[str, Any]]:
+def _shares(arrays: dict[str, NDArray[Any]]) -> Iterator[dict[str, Any]]:
     """The fields of each DxQuery, by first word."""
-    import numpy as np
-
     ffi, leaving = library().ffi, np.diff(arrays["first_arc"])
     whole = {name: ffi.from_buffer("int32_t[]", array) for name, array in arrays.items()}
     keys = arrays["words"].astype(np.int64) << 32 | np.repeat(np.arange(len(leaving)), leaving)

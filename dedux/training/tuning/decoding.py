@@ -44,7 +44,7 @@ class Pass:
             )
 
     @classmethod
-    def load(cls, path: Path, objective: Objective) -> "Pass":
+    def load(cls, path: Path, objective: Objective) -> Pass:
         with np.load(path, allow_pickle=False) as saved:
             names, sentences = saved["names"].tolist(), saved["sentences"]
             entries = (saved["values"].astype(np.float64), saved["columns"], saved["starts"])

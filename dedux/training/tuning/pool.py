@@ -44,7 +44,7 @@ class Pool:
         seen = np.bincount(differences.indices[np.abs(differences.data) > 1e-4])
         return np.flatnonzero(seen)
 
-    def merge(self, newer: "Pool") -> "Pool":
+    def merge(self, newer: Pool) -> Pool:
         """Keeps one of each set of candidates that neither weights nor the metric tell apart."""
         width, old = newer.features.shape[1], self.features
         widened = csr_array((old.data, old.indices, old.indptr), (len(self), width))

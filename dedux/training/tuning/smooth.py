@@ -50,9 +50,9 @@ def pro(pool: Pool, weights: Floats, rng: np.random.Generator, threads: int) -> 
 
 def _rank(pool: Pool, gains: Floats, weights: Floats, rng: np.random.Generator) -> Floats:
     shape = (2, pool.sentence_count, PAIRS_DRAWN)
-    a, b = rng.integers(pool.first[:-1, None], pool.first[1:, None], shape)
-    widest = np.argsort(-np.abs(gains[a] - gains[b]), axis=1)[:, :PAIRS_KEPT]
-    a, b = (np.take_along_axis(side, widest, axis=1).ravel() for side in (a, b))
+    drawn = rng.integers(pool.first[:-1, None], pool.first[1:, None], shape)
+    widest = np.argsort(-np.abs(gains[drawn[0]] - gains[drawn[1]]), axis=1)[:, :PAIRS_KEPT]
+    a, b = (np.take_along_axis(side, widest, axis=1).ravel() for side in drawn)
     better, worse = (
         np.r_[x[gains[a] > gains[b]], y[gains[a] < gains[b]]] for x, y in ((a, b), (b, a))
     )

@@ -18,9 +18,9 @@ class Variable(NamedTuple):
 
 class Branch(NamedTuple):
     label: str
-    children: tuple["Branch | Variable | str", ...]
+    children: tuple[Branch | Variable | str, ...]
 
-    def leaves(self) -> list["Variable | str"]:
+    def leaves(self) -> list[Variable | str]:
         found: list[Variable | str] = []
         for child in self.children:
             found += child.leaves() if isinstance(child, Branch) else (child,)

@@ -11,7 +11,7 @@ class Node:
     """The string's words from `low` up to `high` hold all that are linked to the node's leaves."""
 
     label: str
-    children: list["Node | str"]
+    children: list[Node | str]
     low: int
     high: int
     is_frontier: bool = False
