@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import simplemma
 
+from dedux.locations import GRAMMARS
 from dedux.training.text import read_parallel
-from examples.workshop import data_file
+from examples.experiment import data_file
 
-SAMPLE = Path(__file__).parent.parent / "grammars" / "cs-en"
+SAMPLE = GRAMMARS / "cs-en"
 
 
 class Split(NamedTuple):

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import dedux
 from dedux.formats.conllu import Token, read_conllu
+from dedux.locations import GRAMMARS
 from dedux.training.extraction import Extractor, Index, build_index
 from dedux.training.first_weights import first_weights
 from dedux.training.train import ALIGNING, ITERATIONS, ORDER
-from examples.bitext import translate_and_time
-from examples.workshop import data_file
+from examples.experiment import data_file, translate_and_time
 
-SAMPLE = Path(__file__).parent.parent / "grammars" / "ud-parallel"
+SAMPLE = GRAMMARS / "ud-parallel"
 ROOT = -1
 _AFTER_HEAD = {"flat": 1, "case": 2, "cop": 2, "aux": 2, "mark": 2, "conj": 3}
 _CASE = re.compile(r"Case=(?:Abl|Dat|Ins|Loc)")  # those that English says with a preposition

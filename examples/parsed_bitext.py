@@ -1,6 +1,5 @@
 """The data that the syntax-based models share: English parse trees with French translations."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,10 +14,11 @@ from dedux.training.first_weights import first_weights
 from dedux.training.steps import digest_lines
 from dedux.training.text import read_parallel, read_sentences
 from dedux.training.trees import prepare_trees
-from examples.workshop import Workshop, data_file
+from examples.experiment import data_file, translate_and_time
+from examples.workshop import Workshop
 
 SAMPLE = GRAMMARS / "en-fr-trees"
-DEV_SHARE, LONGEST_DEV, LONG = 8, 30, 15
+DEV_SHARE, LONGEST_DEV = 8, 30
 ITERATIONS, TUNING_POP_LIMIT = 4, 50
 TREE_RULE_WEIGHTS = {
     "LanguageModel": 0.5,
@@ -44,7 +44,7 @@ class Pairs:
     french: list[str]
 
     @staticmethod
-    def of(pairs: Sequence[tuple[str, str]]) -> "Pairs":
+    def of(pairs: Sequence[tuple[str, str]]) -> Pairs:
         trees = prepare_trees([tree for tree, _ in pairs], lowercase=True)
         english = [" ".join(parse_tree(tree).words) for tree in trees]
         return Pairs(trees, english, [" ".join(line.lower().split()) for _, line in pairs])
@@ -67,10 +67,6 @@ def read_splits(data: Path) -> tuple[Pairs, Pairs, Pairs]:
     pairs = list({french: (tree, french) for tree, french in read("train")}.values())
     dev = [pair for pair in pairs[::DEV_SHARE] if len(pair[1].split()) <= LONGEST_DEV]
     return Pairs.of([x for x in pairs if x not in dev]), Pairs.of(dev), Pairs.of(read("test"))
-
-
-def language_model(shop: Workshop, lines: list[str]) -> Path:
-    return shop.file("lm.arpa", digest_lines(lines), partial(dedux.estimate_lm, lines))
 
 
 def hiero_weights() -> dict[str, float]:
@@ -99,7 +95,7 @@ class System:
             model = self.load()
             tune = partial(self._tune, model, references)
             model.update(weights=shop.file(f"{self.weights_of or self.name}.weights", needs, tune))
-            return self._timed(model, sentences)
+            return translate_and_time(self.name, model, self.test, sentences)
 
         return read_sentences(shop.lines(f"{self.name}.out", needs, translate))
 
@@ -110,16 +106,3 @@ class System:
         print(f"{self.name}: dev BLEU {tuned.score:.2f}", flush=True)
         out.write_bytes(format_weights(tuned.weights))
         model.update(pop_limit=usual)
-
-    def _timed(self, model: dedux.Model, sentences: list[str]) -> list[str]:
-        """Prints the mean score, and the CPU time for short and for long sentences."""
-        model.run(self.test[0])  # builds the C
-        results, times = [], (list[float](), list[float]())
-        for given, sentence in zip(self.test, sentences, strict=True):
-            start = time.process_time()
-            results.append(model.run(given))
-            times[len(sentence.split()) > LONG].append(1000 * (time.process_time() - start))
-        score = sum(result.value or 0 for result in results) / len(results)
-        short, long = (f"{sum(x) / len(x):.1f} ms" if x else "none" for x in times)
-        print(f"{self.name}: mean score {score:.3f}; up to {LONG} words {short}, longer {long}")
-        return [result.output or "" for result in results]

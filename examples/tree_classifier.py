@@ -2,22 +2,20 @@
 
 import warnings
 from collections.abc import Hashable, Sequence
-from typing import Generic, TypeVar
 
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-Label = TypeVar("Label", bound=Hashable)
 Context = Sequence[str]
 
 
-class Classifier(Generic[Label]):
+class Classifier[Label: Hashable]:
     def __init__(self, examples: Sequence[tuple[Context, Label]], prior: float = 1.0) -> None:
         """`prior` is the variance of each weight."""
         numbers = {label: n for n, label in enumerate(dict.fromkeys(y for _, y in examples))}
         self.labels = list(numbers)
-        self.encoder, self.model = DictVectorizer(), LogisticRegression(C=prior, tol=1e-3)
+        self.encoder, self.model = DictVectorizer(), LogisticRegression(alpha=1 / prior, tol=1e-3)
         if len(self.labels) > 1:
             contexts = self.encoder.fit_transform([dict.fromkeys(x, 1) for x, _ in examples])
             with warnings.catch_warnings():

@@ -1,6 +1,5 @@
 """The steps of `dedux train` one at a time, for systems whose inputs are not plain sentences."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from dedux.training.progress import Progress
 from dedux.training.steps import Steps, digest_lines, open_steps
 from dedux.training.text import read_sentences
 from dedux.training.train import ALIGNING, ITERATIONS, ORDER
-from examples.experiment import translate
+from examples.experiment import translate_and_time
 
 
 @dataclass(frozen=True)
@@ -83,12 +82,11 @@ class Workshop:
         )
         model.update(weights=read_weights(self.file(f"{name}.weights", needs, write)))
 
-    def translate(self, name: str, model: dedux.Model, inputs: Sequence[Any]) -> list[str]:
-        """Prints the CPU time, and leaves the translations in the working folder."""
-        start = time.process_time()
-        outputs = translate(model, inputs)
-        each = 1000 * (time.process_time() - start) / len(inputs)
-        print(f"{name}: {each:.1f} ms an input", flush=True)
+    def translate(
+        self, name: str, model: dedux.Model, inputs: Sequence[Any], sentences: Sequence[str]
+    ) -> list[str]:
+        """Leaves the translations in the working folder."""
+        outputs = translate_and_time(name, model, inputs, sentences)
         write_lines(self.steps.folder.parent / f"{name}.out", outputs)
         return outputs
 
@@ -102,12 +100,6 @@ def open_workshop(work: Path) -> Iterator[Workshop]:
 def load_untuned(spec: dedux.Spec, **options: Any) -> dedux.Model:
     """With the weights from which `dedux train` starts."""
     return spec.load(weights=first_weights(spec.interface, []), **options)
-
-
-def data_file(folder: Path, name: str) -> Path:
-    """Corpora come with their larger files compressed."""
-    compressed = folder / f"{name}.gz"
-    return compressed if compressed.exists() else folder / name
 
 
 def _digests(*texts: Sequence[str]) -> list[str]:

@@ -46,7 +46,7 @@ def experiment(data: Path, work: Path) -> None:
             model = load_untuned(spec, grammar=rules, lm=lm, input_format="text", **analyses)
             files = [f"{name}.index", lm.name, *(path.name for path in analyses.values())]
             shop.tune(name, model, inputs(dev.czech), [dev.english], files)
-            outputs[name] = shop.translate(name, model, inputs(test.czech))
+            outputs[name] = shop.translate(name, model, inputs(test.czech), test.czech)
 
         def with_surface(source: list[str], links: list[str]) -> list[list[str]]:
             return [train.czech + source, train.english * 2, word_links + links]

@@ -2,16 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from typing import Generic, TypeVar
 
 from examples.tree_classifier import Classifier, Context
 
-Label = TypeVar("Label", bound=Hashable)
 LEAST_COUNT = 2  # of a translation that the classifier learns
 CONTEXT_SHARE = 0.9
 
 
-class Dictionary(Generic[Label]):
+class Dictionary[Label: Hashable]:
     def __init__(self, examples: Iterable[tuple[str, Context, Label]]) -> None:
         self.counts: dict[str, Counter[Label]] = defaultdict(Counter)
         self.examples: dict[str, list[tuple[Context, Label]]] = defaultdict(list)

@@ -1,0 +1,1 @@
+"""Labels for a synchronous grammar, induced by EM."""

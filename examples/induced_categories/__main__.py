@@ -1,5 +1,3 @@
-"""python -m examples.induced_categories [DATA]"""
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,8 +10,8 @@ from dedux.training.bitext import read_bitext
 from dedux.training.extraction.index import SentencePair
 from dedux.training.output import write_lines
 from dedux.training.train import ALIGNING, ITERATIONS, ORDER
-from examples.bitext import GERMAN_SAMPLE, read_part, sign_test, translate_and_time
-from examples.experiment import compare_systems, run_experiment
+from examples.bitext import GERMAN_SAMPLE, read_part
+from examples.experiment import compare_systems, run_experiment, sign_test, translate_and_time
 from examples.induced_categories.blocks import Blocks, cut
 from examples.induced_categories.labels import Grammar, Lexicon, fit, log_likelihoods
 from examples.induced_categories.system import load_decoder

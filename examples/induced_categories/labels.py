@@ -47,11 +47,11 @@ class Grammar:
     emit: Floats  # by label and the lexicon's symbol
 
     @staticmethod
-    def with_one_label(lexicon: Lexicon) -> "Grammar":
+    def with_one_label(lexicon: Lexicon) -> Grammar:
         emit = lexicon.frequencies / lexicon.frequencies.sum()
         return Grammar(np.ones(1), np.full((1, 2, 1, 1), 0.25), emit[None] / 2)
 
-    def split(self, random: np.random.Generator) -> "Grammar":
+    def split(self, random: np.random.Generator) -> Grammar:
         """Label A becomes 2A and 2A + 1. Without noise, EM could never tell them apart."""
 
         def halves(weights: Floats, axes: Sequence[int], children: int) -> Floats:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scipy.stats import binomtest
-
 import dedux
 from dedux.formats.lattices import split_words
 from dedux.formats.weights import format_weights, read_weights
 from examples.czech import SAMPLE, lemma_of, read_splits
-from examples.experiment import compare_systems, run_experiment, translate
+from examples.experiment import compare_systems, run_experiment, sign_test, translate
 from examples.inflection import training
 from examples.inflection.facts import Facts, Lexicon, Sentence, describe
 from examples.workshop import Workshop, load_untuned, open_workshop
@@ -65,11 +63,12 @@ def compare_forms(outputs: dict[str, list[str]], references: Sequence[str]) -> N
     def right(output: str, reference: str) -> int:
         return sum(a == b for a, b in zip(split_words(output), split_words(reference), strict=True))
 
-    counts = {name: list(map(right, lines, references)) for name, lines in outputs.items()}
+    counts = {
+        name: list(map(right, lines, references, strict=True)) for name, lines in outputs.items()
+    }
     total, first = sum(len(split_words(line)) for line in references), next(iter(counts.values()))
     for name, row in counts.items():
-        wins = [a > b for a, b in zip(row, first, strict=True) if a != b]
-        test = f" (p = {binomtest(sum(wins), len(wins)).pvalue:.2g})" if wins else ""
+        test = f" (sentences: {sign_test(row, first)})" * (row is not first)
         print(f"{name}: {100 * sum(row) / total:.2f}% of the reference's stems get its forms{test}")
 
 
@@ -90,7 +89,7 @@ def experiment(data: Path, work: Path) -> None:
             return model
 
         direct = decoder("direct", train.czech, dev.czech)
-        outputs = {"direct": shop.translate("direct", direct, test.english)}
+        outputs = {"direct": shop.translate("direct", direct, test.english, test.english)}
         to_stems = decoder("stems", stems, stems_of(dev.czech))
         dev_inputs = as_inputs(translated(to_stems, dev.english), lexicon)
         ours = translated(to_stems, test.english)
@@ -108,7 +107,7 @@ def experiment(data: Path, work: Path) -> None:
             model = chain.load(lm=lm, weights=chosen)
             if name == "maxent+lm":
                 shop.tune(name, model, dev_inputs, [dev.czech], [lm.name])
-            outputs[name] = shop.translate(name, model, as_inputs(ours, lexicon))
+            outputs[name] = shop.translate(name, model, as_inputs(ours, lexicon), test.english)
             inflected[name] = translate(model, as_inputs(true, lexicon))
     compare_forms(inflected | {"commonest": commonest_forms(true, lexicon)}, test.czech)
     compare_systems(outputs | {"commonest": commonest_forms(ours, lexicon)}, test.czech)

@@ -48,7 +48,7 @@ def _batches(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[Facts]:
         yield batch
 
 
-def _derivations(forest: "dedux.Forest", columns: dict[str, int]) -> csr_array:
+def _derivations(forest: dedux.Forest, columns: dict[str, int]) -> csr_array:
     """The features of each derivation, in the order of positions. Only the goal has a choice."""
     names, edges, numbers, values = forest.features()
     renumbered = np.array([columns[name] for name in names], np.int32)

@@ -1,0 +1,1 @@
+"""Word translation without a bitext (Koehn and Knight 2001)."""

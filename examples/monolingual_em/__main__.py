@@ -1,5 +1,3 @@
-"""python -m examples.monolingual_em [DATA]"""
-
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -7,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 import dedux
-from examples.bitext import read_part, sign_test, translate_and_time
-from examples.experiment import run_experiment, translate
+from examples.bitext import read_part
+from examples.experiment import run_experiment, sign_test, translate, translate_and_time
 from examples.monolingual_em.dictionary import questions, read_off_dictionary
 
 HERE = Path(__file__).parent

@@ -1,0 +1,1 @@
+"""Paraphrase by pivoting (Madnani, Ayan, Resnik and Dorr 2007)."""

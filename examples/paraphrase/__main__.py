@@ -1,12 +1,11 @@
-"""python -m examples.paraphrase [DATA]"""
-
 from collections.abc import Sequence
 from pathlib import Path
 
 import dedux
 from dedux.training.output import write_lines
-from examples.bitext import GERMAN_SAMPLE, read_part, train_baseline, translate_and_time
-from examples.experiment import compare_systems, run_experiment, tune_and_translate
+from dedux.training.train import ITERATIONS
+from examples.bitext import GERMAN_SAMPLE, read_part, train_baseline
+from examples.experiment import compare_systems, run_experiment, translate, translate_and_time
 from examples.paraphrase.paraphraser import PIVOT, calibrate, change, repeated_rules, write_rules
 
 SMALL_SETS, LEAST_SIZE = 10, 20
@@ -40,7 +39,8 @@ def tune_on_parts(
     for part in range(parts):
         model.update(weights=UNTUNED)
         own = slice(part, None, parts)
-        outputs[own] = tune_and_translate(model, dev[own], [x[own] for x in references], test[own])
+        dedux.tune(model, dev[own], [x[own] for x in references], iterations=ITERATIONS)
+        outputs[own] = translate(model, test[own])
     return outputs
 
 

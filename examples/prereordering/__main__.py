@@ -6,8 +6,7 @@ import dedux
 from dedux.training.extraction import Extractor
 from dedux.training.first_weights import first_weights
 from dedux.training.train import ITERATIONS
-from examples.bitext import translate_and_time
-from examples.experiment import compare_systems, run_experiment, translate
+from examples.experiment import compare_systems, run_experiment, translate, translate_and_time
 from examples.parallel_treebank import (
     SAMPLE,
     Links,

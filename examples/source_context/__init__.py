@@ -1,0 +1,1 @@
+"""Features of the context of a source phrase."""

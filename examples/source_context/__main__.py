@@ -1,5 +1,3 @@
-"""python -m examples.source_context [DATA]"""
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,8 +7,8 @@ from dedux.training.extraction import Extractor
 from dedux.training.first_weights import first_weights
 from dedux.training.output import write_lines
 from dedux.training.train import ITERATIONS
-from examples.bitext import read_part, sign_test, train_baseline, translate_and_time
-from examples.experiment import compare_systems, run_experiment
+from examples.bitext import read_part, train_baseline
+from examples.experiment import compare_systems, run_experiment, sign_test, translate_and_time
 from examples.source_context.senses import Judgement, Senses, sense_facts
 from examples.source_context.similarity import Sentences, similarity_features
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import dedux
 from dedux.formats.lattices import Lattice, parse_plf, split_words
 from dedux.training.text import read_parallel
-from examples.experiment import compare_systems, run_experiment
+from examples.experiment import compare_systems, data_file, run_experiment
 from examples.speech.confusion import confusion_network
-from examples.workshop import data_file, load_untuned, open_workshop
+from examples.workshop import load_untuned, open_workshop
 
 HERE = Path(__file__).parent
 TUNING_LINES = 1000
@@ -79,7 +79,7 @@ def experiment(data: Path, work: Path) -> None:
         for name, inputs in test.items():
             model = decoder()
             model.update(weights=weights[name])
-            outputs[name] = shop.translate(name, model, inputs)
+            outputs[name] = shop.translate(name, model, inputs, references[0])
     compare_systems(outputs, references)
 
 

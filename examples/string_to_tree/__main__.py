@@ -31,7 +31,7 @@ def experiment(data: Path, work: Path) -> None:
 
 def loaders(train: shared.Pairs, shop: Workshop) -> dict[str, Callable[[], dedux.Model]]:
     links = shop.links("fr-en", train.french, train.english)
-    lm = shared.language_model(shop, train.english)
+    lm = shop.language_model("english", train.english)
     load = partial(dedux.load, "string_to_tree", lm=lm, unknown_label=unknown_labels(train.trees))
 
     def samt(with_entities: bool) -> dedux.Model:

@@ -21,7 +21,7 @@ def experiment(data: Path, work: Path) -> None:
     with open_workshop(work) as shop:
         needs = shared.digest(train, dev, test), THRESHOLD
         links = shop.links("en-fr", train.english, train.french)
-        lm = shared.language_model(shop, train.french)
+        lm = shop.language_model("french", train.french)
         trees = prepare_trees(train.trees, binarize="left")
         extract = partial(extract_ghkm, trees, train.french, links, format="t2s", compose=3)
         rules = shop.file("rules", needs, extract)
