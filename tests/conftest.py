@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +9,9 @@ import pytest
 ROOT = Path(__file__).parent.parent
 
 # Most of the suite's time would go on optimising specs. Those in `real_data/` are built as usual.
-os.environ.setdefault("DEDUX_SPEC_CFLAGS", "-Og")
+os.environ.setdefault("DEDUX_SPEC_CFLAGS", "-O0")
+# A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from dedux.check.program import GOAL, Program, is_on_demand
+from dedux.check.search import named_columns
 from dedux.check.strata import dependencies
 from dedux.check.typing_rules import RuleTypes
 from dedux.graphs import components
@@ -13,7 +14,7 @@ from dedux.kernel.assumptions import assuming, guesses
 from dedux.kernel.model import Kernel
 from dedux.kernel.select import plan_kernel
 from dedux.plan.best_first import joined_with_goal, only_lowers
-from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants
+from dedux.plan.invariants import Invariants, RuleArithmetic, infer_invariants, integer_columns
 from dedux.plan.joins import JoinPlanner
 from dedux.plan.loops import Choice, Component, Compute, Join, Key, Scan, Steps
 from dedux.plan.order import find_order
@@ -106,15 +107,16 @@ def _plan(spec: Specialized, variant: Variant, given: Kernel | str | None) -> Pl
 def _with_sweep(
     spec: Specialized, types: list[RuleTypes], component: Component, invariants: Invariants
 ) -> Component:
-    """Best-first order needs every trigger, and a beam's groups must finish together."""
-    if (
-        component.best_first
-        or spec.pruned.intersection(component.names)
-        or not component.order.uses_columns
-    ):
+    """Best-first order needs every trigger."""
+    if component.best_first or not component.order.uses_columns:
         return component
+    # A beam's group must still finish together, so its items must agree on the column.
+    allowed = {table.name: integer_columns(table) for table in component.tables}
+    for (name, _), beam in spec.beams.items():
+        if name in allowed and name in spec.pruned and beam.pattern.args:
+            allowed[name] = [i for i in allowed[name] if i in named_columns(beam.pattern)]
     rules = {j.rule: RuleArithmetic(spec.rules[j.rule], types[j.rule]) for j in component.joins}
-    return add_sweep(component, rules, invariants)
+    return add_sweep(component, rules, invariants, list(allowed.values()))
 
 
 def _plan_component(

@@ -7,7 +7,7 @@ the rule that joins two is fired only from the left one, which then needs no ind
 from dataclasses import replace
 from itertools import islice, product
 
-from dedux.plan.invariants import Invariants, RuleArithmetic, integer_columns
+from dedux.plan.invariants import Invariants, RuleArithmetic
 from dedux.plan.linear import Linear
 from dedux.plan.loops import Component, Join
 
@@ -15,8 +15,12 @@ MAX_TRIALS = 500
 
 
 def add_sweep(
-    component: Component, rules: dict[int, RuleArithmetic], invariants: Invariants
+    component: Component,
+    rules: dict[int, RuleArithmetic],
+    invariants: Invariants,
+    allowed: list[list[int]],
 ) -> Component:
+    """`allowed` has the columns that may be chosen, for each table."""
     provers = {number: rule.prover(invariants) for number, rule in rules.items()}
     joins = [*component.level, *component.rising]
 
@@ -47,7 +51,7 @@ def add_sweep(
     best, most = component, 0
     if len({join.rule for join in joins}) == len(joins):
         return best
-    choices = product(*map(integer_columns, component.tables), (-1, 1))
+    choices = product(*allowed, (-1, 1))
     for *chosen, sign in islice(choices, MAX_TRIALS):
         columns = dict(zip(component.names, chosen, strict=True))
         idle = spared(sign, columns) or []

@@ -1,11 +1,8 @@
 """A missing or broken C compiler, and a damaged cache."""
 
-import shutil
+from functools import partial
 
 import pytest
-
-from dedux.runtime import cache
-from dedux.runtime.library import core
 
 
 @pytest.fixture
@@ -46,10 +43,7 @@ def test_a_failing_compilers_output_goes_to_a_log(run, tmp_path):
 
 def test_a_damaged_cache_is_rebuilt_and_a_sound_one_needs_no_compiler(run, tmp_path):
     folder = tmp_path / "cache"
-    folder.mkdir()
-    core()  # borrowing it saves one of two builds
-    for path in cache.folder().glob("core-*"):
-        shutil.copy(path, folder)
+    run = partial(run, DEDUX_CFLAGS="-O0")
     assert run().stdout == "6\n"
     for pattern in ("spec-*.so", "*"):
         for path in folder.glob(pattern):

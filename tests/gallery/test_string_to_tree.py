@@ -62,5 +62,5 @@ def test_the_experiment(tmp_path, capsys):
     bleu = {x: float(y) for x, y in re.findall(r"^(\S+) +([\d.]+) ±", printed, re.MULTILINE)}
     minimal = bleu.pop("ghkm-minimal")
     assert len(bleu) == 5 and min(bleu.values()) > max(minimal, 90)
-    scores = dict(re.findall(r"^(\S+): mean score (\S+);", printed, re.MULTILINE))
+    scores = dict(re.findall(r"^(\S+): .* mean score (\S+)$", printed, re.MULTILINE))
     assert scores["ghkm-binarised"] == scores["ghkm"]

@@ -69,7 +69,7 @@ def test_a_deep_term_is_printed_or_refused_alone(tmp_path):
     )
     model = dedux.load(tmp_path / "deep.dx")
     assert model.run({"nest": [[5000]]}).output == "f([" * 5000 + "[]" + "])" * 5000
-    text = lines({"nest": [[400]]}, {"nest": [[0]]})
+    text = lines({"nest": [[600]]}, {"nest": [[0]]})
     status, out, messages = finished("run", tmp_path / "deep.dx", "--query", "nested", given=text)
     assert (status, out) == (1, '{}\n{"nested": [[0, [], 1.0]]}\n')
     assert messages == "dedux: error: <stdin>:1: a term is nested too deeply for Python to handle\n"

@@ -140,10 +140,8 @@ def test_threads_stop_with_their_caller(troubled):
     results = troubled.run_many([SMALL, *[LONG_JOIN] * 9], threads=3)
     assert next(results).value == 3
     threading.Timer(0.1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         next(results)
-    signal.signal(signal.SIGINT, usual)
     join_new_threads(before)
     assert time.process_time() - start < GENEROUS
     assert [x.value for x in troubled.run_many([SMALL] * 9, threads=3)] == [3] * 9
@@ -169,6 +167,7 @@ def test_a_language_model_stops_loading_when_the_rest_fails(tmp_path):
     join_new_threads(before)
 
 
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_a_forked_process_has_its_own_clock(troubled):
     def child():
         (result,) = troubled.run_many([LONG_RANGE], 1, max_seconds=0.01)
@@ -181,9 +180,7 @@ def test_a_forked_process_has_its_own_clock(troubled):
 
 
 def test_the_command_ends_quietly(troubled, troubled_spec):
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # or it might be ignored
     with started("run", troubled_spec, *FLAGS) as process:
-        signal.signal(signal.SIGINT, usual)
         assert ask(process, lines(SMALL, LONG_JOIN)) == "3\n"
         process.send_signal(signal.SIGINT)
         assert (process.wait(PATIENCE), process.stderr.read()) == (-signal.SIGINT, "")

@@ -61,3 +61,25 @@ def test_a_beam_on_a_cycle_drops_what_rested_on_a_pruned_item():
     with pytest.raises(dedux.OptionError, match="--width must not be negative"):
         model.update(width=-1)
         model.run(facts)
+
+
+@pytest.mark.parametrize(("group", "is_swept"), [("_, I, J", True), ("X, _, _", False)])
+def test_spans_go_by_their_starts_only_if_that_splits_no_group(group, is_swept, command, tmp_path):
+    text = f"""input leaf(x: int, i: int). input join(x: int, y: int, z: int).
+    span(X, I, I + 1) <- leaf(X, I).
+    span(X, I, K) <- span(Y, I, J), span(Z, J, K), join(X, Y, Z).
+    goal <- span(_, 0, 6). beam span({group}) keep 2."""
+    (tmp_path / "spec.dx").write_text(text)
+    plan = command("show", tmp_path / "spec.dx", "--stage", "plan").stdout
+    assert ("by falling" in plan or "by rising" in plan) == is_swept
+    if not is_swept:
+        return
+    model = dedux.load(text)
+    for rng in map(np.random.default_rng, range(10)):
+        leaf, join = rng.normal(size=(4, 6)), rng.normal(size=(4, 4, 4))
+        spans = {}
+        for i, k in ((i, i + width) for width in range(1, 7) for i in range(7 - width)):
+            splits = [join + spans[i, j][:, None] + spans[j, k] for j in range(i + 1, k)]
+            scores = np.max(splits, axis=(0, 2, 3)) if splits else leaf[:, i]
+            spans[i, k] = np.where(scores >= np.sort(scores)[-2], scores, -np.inf)
+        assert model.run({"leaf": leaf, "join": join}).value == approx(spans[0, 6].max())
