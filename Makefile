@@ -49,7 +49,7 @@ format: .venv/installed-lint
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
-	$(BIN)/python -m compileall -q dedux
+	$(BIN)/python -m compileall -q dedux examples
 	touch $@
 
 .venv/installed-%: .venv/installed

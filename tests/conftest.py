@@ -6,12 +6,19 @@ from pathlib import Path
 
 import pytest
 
+from dedux.runtime.library import core
+
 ROOT = Path(__file__).parent.parent
 
-# Most of the suite's time would go on optimising specs. Those in `real_data/` are built as usual.
+# Most of the suite's time would go on optimising specs. A few in `real_data/` still do.
 os.environ.setdefault("DEDUX_SPEC_CFLAGS", "-O0")
 # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_sessionstart():
+    """Builds the core once, before the workers start and each build it."""
+    core()
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,14 @@
 
 import re
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
+import lark
 from lark import Lark, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from dedux.errors import OptionError, Position, Report
+from dedux.runtime import cache as disk
 from dedux.syntax.builder import Builder
 from dedux.syntax.nodes import Atom, Rule, Statement
 
@@ -42,8 +45,15 @@ _TOKEN_NAMES = {
 
 @cache
 def _lark() -> Lark:
+    """Its tables take longer to build than most specs take to compile, so they are cached."""
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", propagate_positions=True)
+    key = f"grammar-{disk.digest(grammar, lark.__version__)}"
+    if isinstance(saved := disk.recall(key), bytes):
+        return Lark.load(BytesIO(saved))
+    parser = Lark(grammar, parser="lalr", propagate_positions=True)
+    parser.save(file := BytesIO())
+    disk.remember(key, file.getvalue())
+    return parser
 
 
 def parse(text: str, file: str, report: Report) -> list[Statement]:

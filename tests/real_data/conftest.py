@@ -1,6 +1,6 @@
 import pytest
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def optimised_specs(monkeypatch):
     monkeypatch.delenv("DEDUX_SPEC_CFLAGS")

@@ -8,6 +8,8 @@ from pytest import approx
 
 import dedux
 
+pytestmark = pytest.mark.usefixtures("optimised_specs")
+
 CDEC_MEAN_SCORES = {"multi30k-de-en": -6.6470, "bible-es-en": -12.1979}
 
 

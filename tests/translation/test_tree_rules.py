@@ -5,6 +5,7 @@ import math
 import random
 from collections import Counter
 from itertools import product
+from math import prod
 
 import pytest
 from plain_translation import BackoffModel, fill, finish, random_weights, write_lines
@@ -29,6 +30,11 @@ def random_forest(rng):
         ]
         parses.add_node(label, ways)
     return parses
+
+
+def count_trees(parses, node):
+    ways = [children for head, children, _ in parses.edges if head == node]
+    return sum(prod(count_trees(parses, child) for child in way) for way in ways) or 1
 
 
 def trees_of(parses, node):
@@ -96,8 +102,10 @@ def translations(tree, rules, pass_through):
 def random_case(rng):
     while True:
         parses = random_forest(rng)
+        if not 2 <= count_trees(parses, 5) <= 12:
+            continue
         trees = [(run[0], score) for run, score in trees_of(parses, 5)]
-        if 2 <= len(trees) <= 12 and all(3 <= len(subtrees(tree)) <= 5 for tree, _ in trees):
+        if all(3 <= len(subtrees(tree)) <= 5 for tree, _ in trees):
             break
     rules = []
     for part in rng.choices([x for tree, _ in trees for x in subtrees(tree)], k=9):
