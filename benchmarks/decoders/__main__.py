@@ -3,8 +3,8 @@
 import argparse
 import subprocess
 from collections.abc import Callable
-from functools import cache, partial
-from itertools import cycle, islice
+from functools import partial
+from itertools import cycle, islice, product
 from pathlib import Path
 
 from benchmarks.command import measuring, new_parser, positive, program
@@ -17,11 +17,11 @@ Decoder = Callable[[int], Point]  # by pop limit
 
 # The setting for the table, and then the others for the plot.
 POP_LIMITS = {
-    ("hiero", "dedux"): (200, 25, 50, 100, 500, 2000),
-    ("hiero", "Moses2"): (200, 10, 30, 500),
+    ("hiero", "dedux"): (200, 25, 50, 100, 500),
+    ("hiero", "Moses2"): (200, 10, 30, 80),
     ("hiero", "cdec"): (200, 30),
     ("hiero", "hand-written C"): (32, 6, 12, 20, 100),
-    ("phrase", "dedux"): (400, 30, 60, 150, 1000, 4000),
+    ("phrase", "dedux"): (400, 30, 60, 150, 1000, 3000),
     ("phrase", "Moses2"): (400, 10, 30, 100, 2000),
     ("phrase", "hand-written C"): (70, 8, 15, 30, 200),
 }
@@ -40,7 +40,7 @@ def decoders(
         program = scratch / model
         subprocess.run(["cc", "-O3", "-march=native", source, "-lm", "-o", program], check=True)
         found["hand-written C"] = partial(system.by_hand, program)
-    return {name: cache(decoder) for name, decoder in found.items()}
+    return found
 
 
 def table(points: dict[str, Point]) -> str:
@@ -86,23 +86,25 @@ def growth(system: System, model: str) -> dict[str, Point]:
 
 def compare(args: argparse.Namespace, scratch: Path) -> None:
     curves: Curves = {}
-    for name in args.systems:
-        system = System(args.shared / "data" / name, args.repeats)
-        for model in args.models:
-            running = decoders(system, model, args, scratch)
-            limits = {who: POP_LIMITS[model, who] for who in running}
-            points = {f"{who}, {limits[who][0]}": x(limits[who][0]) for who, x in running.items()}
+    for name, model in product(args.systems, args.models):
+        system = System(args.shared / "data" / name)
+        running = decoders(system, model, args, scratch)
+        # The decoders take turns, so that a slow spell of the machine falls on them all.
+        for _ in range(args.repeats):
+            system.start_round()
+            points, curve = {}, curves.setdefault((model, name), {})
+            for who, decoder in running.items():
+                usual, *others = POP_LIMITS[model, who]
+                found = {limit: decoder(limit) for limit in (usual, *others * bool(args.plot))}
+                points[f"{who}, {usual}"] = found[usual]
+                curve[who] = [found[limit] for limit in sorted(found)]
             if args.copies and model == "hiero":
                 points |= edited_copies(system, scratch)
-            print(f"{model}, {name}\n{table(points)}", flush=True)
-            if args.lengths:
-                print(table(growth(system, model)), flush=True)
-            if args.plot:
-                curves[model, name] = {
-                    who: [*map(x, sorted(limits[who]))] for who, x in running.items()
-                }
-                for who, found in curves[model, name].items():
-                    print(who, *(f"{p.seconds:.3f} s {p.score:.4f}," for p in found), flush=True)
+        print(f"{model}, {name}\n{table(points)}", flush=True)
+        if args.lengths:
+            print(table(growth(system, model)), flush=True)
+        for who, line in curve.items() if args.plot else ():
+            print(who, *(f"{p.seconds:.3f} s {p.score:.4f}," for p in line), flush=True)
     if args.plot:
         draw(curves, args.plot)
 
@@ -114,7 +116,7 @@ def main() -> None:
     add("--cdec", metavar="PATH", type=program, help="cdec's decoder")
     add("--systems", metavar="NAME", nargs="+", default=SYSTEMS, help="folders of data/")
     add("--models", nargs="+", choices=OUR_CONFIGS, default=OUR_CONFIGS)
-    add("--repeats", metavar="N", type=positive, default=1)
+    add("--repeats", metavar="N", type=positive, default=3, help="rounds; the fastest counts")
     add("--copies", action="store_true", help="also time edited copies of the hiero spec")
     add("--lengths", action="store_true", help="also time long sentences")
     add("--plot", metavar="FILE", type=Path, help="draw score against time; needs matplotlib")

@@ -22,32 +22,37 @@ class Point:
 
 
 class System:
-    """Each time is the least of `repeats` runs, less that of a run on no input."""
+    """A time is that of the fastest run so far, less that of the fastest on no input."""
 
-    def __init__(self, folder: Path, repeats: int) -> None:
-        self.folder, self.repeats = folder, repeats
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.text = (folder / "input.txt").read_bytes()
-        self._loading: dict[tuple[str, ...], float] = {}
+        self._runs: dict[tuple[bytes, *tuple[str, ...]], list[Run]] = {}
+        self._loadings: set[tuple[str, ...]] = set()
 
-    def _least(self, command: Sequence[str], text: bytes, repeats: int) -> Run:
-        runs = (run(command, text, self.folder) for _ in range(repeats))
+    def start_round(self) -> None:
+        self._loadings.clear()
+
+    def _fastest(self, command: Sequence[str], text: bytes, more: int) -> Run:
+        runs = self._runs.setdefault((text, *command), [])
+        runs += [run(command, text, self.folder) for _ in range(more if runs else max(more, 1))]
         return min(runs, key=lambda done: done.seconds)
 
     def _point(
-        self, command: list[str], setting: list[str], pattern: str, text: bytes, repeats: int
+        self, command: list[str], setting: list[str], pattern: str, text: bytes, more: int
     ) -> Point:
-        if (key := tuple(command)) not in self._loading:
-            self._loading[key] = self._least(command, b"", repeats + 1).seconds
-        done = self._least(command + setting, text, repeats)
+        loading = self._fastest(command, b"", (more + 1) * (tuple(command) not in self._loadings))
+        self._loadings.add(tuple(command))
+        done = self._fastest(command + setting, text, more)
         scores = [float(score) for score in re.findall(pattern, done.output, re.MULTILINE)]
         if len(scores) != text.count(b"\n"):
             raise MeasureError(f"{command[0]} translated only {len(scores)} sentences")
-        return Point(done.seconds - self._loading[key], mean(scores), done.peak_mb)
+        return Point(done.seconds - loading.seconds, mean(scores), done.peak_mb)
 
     def dedux(self, spec: str, flags: list[str], setting: list[str], text: bytes = b"") -> Point:
         command = [*DEDUX, "run", spec, *flags, "--threads", "1", "--k-best", "1"]
         # Its runs are short, so they are repeated more.
-        return self._point(command, setting, r"\|\|\| (\S+)$", text or self.text, 3 * self.repeats)
+        return self._point(command, setting, r"\|\|\| (\S+)$", text or self.text, 2)
 
     def shipped(self, model: str, pop_limit: int | None = None, text: bytes = b"") -> Point:
         setting = ["--pop-limit", str(pop_limit)] if pop_limit else []
@@ -57,7 +62,7 @@ class System:
         command = [program, "-f", MOSES_CONFIGS[model], "-threads", "1", "-output-hypo-score", "1"]
         command += ["-search-algorithm", "1"] * (model == "phrase")
         setting = ["-cube-pruning-pop-limit", str(pop_limit)]
-        found = self._point(command, setting, r"^(\S+)", self.text, self.repeats)
+        found = self._point(command, setting, r"^(\S+)", self.text, 1)
         return Point(found.seconds, found.score - self._moses_offset(model), found.peak_mb)
 
     def _moses_offset(self, model: str) -> float:
@@ -76,13 +81,13 @@ class System:
     def cdec(self, program: str, pop_limit: int) -> Point:
         command = [program, "-c", "cdec.ini", "--quiet", "--k_best", "1"]
         setting = ["--cubepruning_pop_limit", str(pop_limit)]
-        return self._point(command, setting, r"\|\|\| (\S+)$", self.text, 1)
+        # It is so slow that one run will do.
+        return self._point(command, setting, r"\|\|\| (\S+)$", self.text, 0)
 
     def by_hand(self, program: Path, pop_limit: int) -> Point:
         """It times itself."""
-        runs = [
-            run([str(program), ".", str(pop_limit)], b"", self.folder) for _ in range(self.repeats)
-        ]
+        self._fastest(command := [str(program), ".", str(pop_limit)], b"", 1)
+        runs = self._runs[b"", *command]
         reports = [list(map(float, re.findall(r"-?\d+\.\d+", done.errors))) for done in runs]
         seconds, score = min(reports)
         return Point(seconds, score, runs[0].peak_mb)
