@@ -5,6 +5,14 @@ DX_INLINE double append_run(const DxScorer *scorer, DxState *string, DxState run
     return dx_is_empty(run) ? 0 : dx_append(scorer, string, run);
 }
 
+/* Likewise, unless the hypothesis has already fallen below `least`, and is then given up. */
+DX_INLINE void continue_with(const DxScorer *scorer, DxHypothesis *hypothesis, DxState run,
+                             double least) {
+    if (dx_is_empty(run)) return;
+    hypothesis->score +=
+        hypothesis->score < least ? -INFINITY : dx_append(scorer, &hypothesis->state, run);
+}
+
 /* The constant arguments make a loop of its own for each number of gaps. */
 DX_INLINE void sweep_plain(DxSweeper *sweeper, uint32_t number, DxExtent extent, const int gaps) {
     const DxCubes *cubes = &sweeper->cubes;
@@ -45,7 +53,8 @@ DX_INLINE void sweep_plain(DxSweeper *sweeper, uint32_t number, DxExtent extent,
             DxHypothesis row = {run.score + pool[a].score, pool[a].state, number, {t, a, 0}};
             if (!bare)
                 row.state = run.state, row.score += dx_append(&scorer, &row.state, pool[a].state);
-            row.score += append_run(&scorer, &row.state, template->runs[1]);
+            continue_with(&scorer, &row, template->runs[1],
+                          sweeper->threshold - margin - columns->best);
             if (gaps == 1) dx_offer(sweeper, cube->head, keeps_rivals, row);
             double reach = depth;
             for (uint32_t b = columns->first + skips;
@@ -54,7 +63,7 @@ DX_INLINE void sweep_plain(DxSweeper *sweeper, uint32_t number, DxExtent extent,
                  b++, reach += depth) {
                 DxHypothesis whole = {row.score + pool[b].score, row.state, number, {t, a, b}};
                 whole.score += dx_append(&scorer, &whole.state, pool[b].state);
-                whole.score += append_run(&scorer, &whole.state, template->runs[2]);
+                continue_with(&scorer, &whole, template->runs[2], sweeper->threshold - margin);
                 dx_offer(sweeper, cube->head, keeps_rivals, whole);
                 if (extent == DX_CORNER) return;
             }

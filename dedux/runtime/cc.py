@@ -21,6 +21,7 @@ FLAGS = (
     "-std=gnu11",
     "-O2",
     "-fPIC",
+    "-fno-semantic-interposition",
     "-ffp-contract=off",
     "-fno-math-errno",
     *(f"-Werror={name}" for name in _USER_MISTAKES),
