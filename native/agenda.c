@@ -76,6 +76,15 @@ static void run_buckets(DxChart *chart) {
     }
 }
 
+/* A model's facts are given, not derived, so however many they are they use up no limit. */
+static void load_given_facts(DxChart *model, int relation) {
+    int64_t limit = model->setup.limits.max_items, count = model->item_count;
+    model->setup.limits.max_items = INT64_MAX;
+    dx_load_facts(model, relation, model->store.parent);
+    model->setup.limits.max_items = limit;
+    model->item_count = count;
+}
+
 static void start(DxChart *chart, const DxComponent *component, bool by_score) {
     DxArena *arena = &chart->store.arena;
     DxAgenda *agenda = &chart->agenda;
@@ -99,8 +108,10 @@ static void start(DxChart *chart, const DxComponent *component, bool by_score) {
     for (int i = 0; i < component->relation_count; i++) {
         int relation = component->relations[i];
         const DxRelation *about = &chart->program->relations[relation];
-        const DxChart *model = chart->model ? chart->model : chart;
-        if (about->model_facts) dx_load_facts(chart, relation, model->store.parent);
+        if (about->model_facts && chart->model)
+            dx_load_facts(chart, relation, chart->model->store.parent);
+        else if (about->model_facts)
+            load_given_facts(chart, relation);
         if (about->input_facts) dx_load_facts(chart, relation, &chart->store);
     }
     component->seed(chart);

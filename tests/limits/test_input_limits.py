@@ -81,6 +81,15 @@ def test_what_follows_from_the_model_alone_is_limited_too():
         dedux.load(text, semiring="boolean", max_seconds=0.01, without_passes="kernel")
 
 
+def test_a_models_facts_are_not_counted_as_derived():
+    text = "model m(k: int). input n(k: int). big(K) <- m(K), K > 97. goal <- n(K), big(K)."
+    facts = [(k,) for k in range(100)]
+    model = dedux.load(text, m=facts, semiring="count", max_items=10)
+    assert model.run({"n": [[99]]}).value == 1
+    with pytest.raises(dedux.ModelError, match="--max-items"):
+        dedux.load(text.replace("97", "7"), m=facts, semiring="count", max_items=10)
+
+
 def test_a_document_on_one_line_is_refused_by_default():
     status, out, messages = finished(*DUCK, given="duck " * 10**6 + "\nI saw her duck\n")
     assert (status, out) == (1, f"\n{PARSE}\n")
